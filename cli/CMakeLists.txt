@@ -1,0 +1,10 @@
+pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c hunt/*.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(spvmut-cli STATIC ${sources})
+target_link_libraries(spvmut-cli PUBLIC spvmut-harness PkgConfig::popt)
+
+add_executable(spirv-mutate main.c)
+target_compile_definitions(spirv-mutate PRIVATE SPVMUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spirv-mutate PRIVATE spvmut-cli)

@@ -1,0 +1,74 @@
+#include "cli/command.h"
+
+#include "mutator/ir/marker.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void refuse(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    fputs("spirv-mutate: ", stderr);
+    vfprintf(stderr, pattern, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    fflush(stdout);
+    _Exit(EXIT_BAD_INPUT); /* what is still allocated at this point is no leak */
+}
+
+char *parse_arguments(int argc, const char **argv, const struct poptOption *table, bool takes_file)
+{
+    static char name[64];
+    snprintf(name, sizeof name, "spirv-mutate %s", argv[0]);
+    argv[0] = name;
+    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    poptSetOtherOptionHelp(context, takes_file ? "IN -o OUT [OPTION...]" : "[OPTION...]");
+    int result = poptGetNextOpt(context);
+    if (result < -1)
+        refuse("%s: %s (see %s --help)", poptBadOption(context, 0), poptStrerror(result), name);
+    const char *file = takes_file ? poptGetArg(context) : NULL;
+    if (takes_file && !file)
+        refuse("name an input file (see %s --help)", name);
+    if (poptPeekArg(context))
+        refuse("%s: unexpected argument (see %s --help)", poptPeekArg(context), name);
+    char *copy = file ? format("%s", file) : NULL;
+    poptFreeContext(context);
+    return copy;
+}
+
+uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)
+{
+    const char *rest = text;
+    uint64_t number;
+    if (!read_number(&rest, most, &number) || *rest || number < least)
+        refuse("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least,
+               most, text);
+    return number;
+}
+
+static void keep_report(void *user, const char *text)
+{
+    struct message *report = user;
+    snprintf(report->text, sizeof report->text, "%s", text);
+}
+
+struct spvmut *open_mutator(struct spvmut_options options, struct message *report)
+{
+    options.report = keep_report;
+    options.user = report;
+    keep_report(report, "out of memory");
+    struct spvmut *mutator = spvmut_create(&options);
+    if (!mutator)
+        refuse("%s", report->text);
+    return mutator;
+}
+
+void write_output(const char *path, struct spvmut_bytes bytes)
+{
+    if (!write_file(path, bytes.data, bytes.size))
+        refuse("%s: cannot write it (%s)", path, strerror(errno));
+}

@@ -1,0 +1,28 @@
+/* What the commands share. */
+#pragma once
+
+#include "harnesses/files.h"
+#include "harnesses/targets/spirv_tools.h"
+#include "mutator/include/spvmut.h"
+
+#include <popt.h>
+
+enum exit_status { EXIT_CLEAN, EXIT_FINDING, EXIT_BAD_INPUT, EXIT_INCONCLUSIVE };
+
+/* Each gets its own name as argv[0]. */
+int command_hunt(int argc, const char **argv);
+int command_mark(int argc, const char **argv);
+int command_mutate(int argc, const char **argv);
+int command_steps(int argc, const char **argv);
+
+/* Prints the message, and exits with EXIT_BAD_INPUT. */
+__attribute__((format(printf, 1, 2), noreturn)) void refuse(const char *pattern, ...);
+
+/* Fills in the table's variables. Returns the input file if the command takes one. */
+char *parse_arguments(int argc, const char **argv, const struct poptOption *table, bool takes_file);
+uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most);
+
+/* A mutator whose reports go to `report`. Refuses wrong options. */
+struct spvmut *open_mutator(struct spvmut_options options, struct message *report);
+
+void write_output(const char *path, struct spvmut_bytes bytes);

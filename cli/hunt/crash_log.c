@@ -1,0 +1,106 @@
+/* A crash's signature is its assertion, or else its top frames outside the runtimes. */
+#include "cli/hunt/campaign.h"
+#include "mutator/ir/marker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SIGNATURE_FRAMES = 3 };
+
+static const struct {
+    const char *text, *kind;
+} verdicts[] = {
+    {"ERROR: libFuzzer: timeout", "hang"},
+    {"ERROR: libFuzzer: out-of-memory", "out-of-memory"},
+    {"ERROR: LeakSanitizer", "leak"},
+    {"ERROR: libFuzzer: ", "crash"},
+    {"Sanitizer: ", "crash"},
+};
+
+static bool is_runtime_frame(const char *frame)
+{
+    static const char *const prefixes[] = {"fuzzer::", "std::", "operator ", "__", "_M", "malloc", "calloc", "realloc", "free"};
+    static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/", "nptl/", "stdlib/", "malloc/", "assert/", " std::"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (!strncmp(frame, prefixes[i], strlen(prefixes[i])))
+            return true;
+    const char *arguments = frame + strcspn(frame, "<(");
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *place = strstr(frame, places[i]);
+        if (place && (*place != ' ' || place < arguments))
+            return true;
+    }
+    return false;
+}
+
+/* From "#3 0x1234 in name(int) file.cpp:5" or, without symbols, "#3 0x1234 (/lib/x.so+0x56)". */
+static bool frame_name(char *line, char *name, size_t size)
+{
+    const char *frame = line + strspn(line, " ");
+    uint64_t number;
+    if (!read_word(&frame, "#") || !read_number(&frame, UINT32_MAX, &number) || !read_word(&frame, " 0x"))
+        return false;
+    frame += strcspn(frame, " ");
+    frame += strspn(frame, " ");
+    bool has_symbol = read_word(&frame, "in ");
+    if (is_runtime_frame(frame))
+        return false;
+    if (!has_symbol) {
+        const char *file = memrchr(frame, '/', strcspn(frame, ")"));
+        frame = file ? file + 1 : frame;
+        snprintf(name, size, "%.*s", (int)strcspn(frame, ")"), frame);
+        return true;
+    }
+    size_t length = 0;
+    while (length + 1 < size && *frame && !strchr("(< ", *frame)) {
+        name[length++] = *frame++;
+        read_word(&frame, "(anonymous namespace)::");
+    }
+    name[length] = '\0';
+    return length > 0;
+}
+
+static void join_top_frames(const char *report, char *signature, size_t size)
+{
+    char *lines = format("%s", report);
+    char *rest = lines;
+    char name[128];
+    int frames = 0;
+    for (char *line; frames < SIGNATURE_FRAMES && (line = strsep(&rest, "\n"));) {
+        size_t length = strlen(signature);
+        if (frame_name(line, name, sizeof name) && !strstr(signature, name))
+            snprintf(signature + length, size - length, "%s%s", frames++ ? " < " : "", name);
+    }
+    free(lines);
+}
+
+/* From "harness: dir/file.cpp:12: int f(): Assertion `x' failed." */
+static bool quote_assertion(const char *log, char *signature, size_t size)
+{
+    const char *assertion = strstr(log, ": Assertion `");
+    if (!assertion)
+        return false;
+    const char *line = memrchr(log, '\n', (size_t)(assertion - log));
+    const char *file = strstr(line ? line : log, ": ") + 2;
+    const char *name = memrchr(file, '/', strcspn(file, ":"));
+    file = name ? name + 1 : file;
+    snprintf(signature, size, "%.*s%.*s", (int)strcspn(file, ":"), file, (int)strcspn(assertion, "\n"), assertion);
+    return true;
+}
+
+struct crash crash_from_log(const char *log)
+{
+    struct crash crash = {0};
+    for (size_t i = 0; i < COUNT_OF(verdicts) && !crash.kind; i++) {
+        const char *report = strstr(log, verdicts[i].text);
+        if (!report)
+            continue;
+        crash.kind = verdicts[i].kind;
+        /* Where a hang or a hungry loop is caught is chance. */
+        if (!strcmp(crash.kind, "hang") || !strcmp(crash.kind, "out-of-memory"))
+            break;
+        if (!quote_assertion(log, crash.signature, sizeof crash.signature))
+            join_top_frames(report, crash.signature, sizeof crash.signature);
+    }
+    return crash;
+}

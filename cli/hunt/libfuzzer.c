@@ -1,0 +1,56 @@
+/* libFuzzer in fork mode, which goes on past crashes. */
+#include "cli/hunt/campaign.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CRASHES "crashes"
+
+static void start(struct campaign *campaign, uint32_t seconds)
+{
+    char *jobs = format("-fork=%u", campaign->jobs);
+    char *time = format("-max_total_time=%u", seconds - 1);
+    char *log = engine_log(0);
+    make_directories(CRASHES);
+    const char *const argv[] = {HARNESS, jobs, time, "-ignore_crashes=1", "-ignore_timeouts=1",
+                                "-ignore_ooms=1", "-timeout=" TIMEOUT_SECONDS, "-max_len=" MAX_INPUT_BYTES,
+                                "-artifact_prefix=" CRASHES "/", CORPUS, NULL};
+    /* Stack traces are for triage; here they would only cost time. */
+    const char *const environment[] = {"TMPDIR=" WORK, "ASAN_OPTIONS=symbolize=0",
+                                       "UBSAN_OPTIONS=symbolize=0", NULL};
+    campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
+    free(log);
+    free(time);
+    free(jobs);
+}
+
+/* libFuzzer looks at the time only between jobs. A job ends early, with its corpus merged, when
+ * it sees this file; a signal would lose that corpus. */
+static void stop(const struct campaign *campaign)
+{
+    char *path = format(WORK "/libFuzzerTemp.FuzzWithFork%d.dir/STOP", campaign->processes[0]);
+    write_file(path, "stop", strlen("stop"));
+    free(path);
+}
+
+/* After each job comes a line such as "#1234: cov: 5 ft: 678 corp: 90 exec/s ...". */
+static void read_progress(const struct campaign *campaign, uint64_t *runs, uint64_t *corpus)
+{
+    char *path = engine_log(0);
+    FILE *log = fopen(path, "r");
+    char line[256];
+    while (log && fgets(line, sizeof line, log)) {
+        const char *count = strstr(line, " corp: ");
+        if (line[0] == '#' && count) {
+            *runs = strtoull(line + 1, NULL, 10);
+            *corpus = strtoull(count + strlen(" corp: "), NULL, 10);
+        }
+    }
+    if (log)
+        fclose(log);
+    free(path);
+}
+
+const struct engine libfuzzer_engine = {"libfuzzer", CRASHES "/{crash,timeout,oom,leak}-*", start,
+                                        stop, read_progress};

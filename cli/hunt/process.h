@@ -1,0 +1,23 @@
+/* Child processes, each in a group of its own, so that what they start ends with them. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+enum { PROCESS_RUNNING = -1, PROCESS_NOT_STARTED = 127 };
+
+/* Seconds from some fixed point. */
+double now(void);
+
+/* Makes Ctrl-C and SIGTERM end every wait, instead of the program. */
+void catch_interrupts(void);
+bool was_interrupted(void);
+
+/* Both lists end with NULL; `environment` holds NAME=VALUE entries to add. Output goes to `log`. */
+pid_t process_start(const char *const *argv, const char *const *environment, const char *log);
+
+/* The exit status as a shell gives it, or PROCESS_RUNNING at the deadline or an interrupt. */
+int process_wait(pid_t process, double deadline);
+
+/* Waits until the deadline for it to end by itself, then kills its whole group. */
+void process_end(pid_t process, double deadline);

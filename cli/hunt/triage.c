@@ -1,0 +1,138 @@
+/* From the inputs that an engine saved to findings. An input goes only once it is accounted for. */
+#include "cli/hunt/campaign.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define RERUN_INPUT WORK "/rerun.spv"
+#define RERUN_LOG WORK "/rerun.log"
+
+enum { MAX_LOG_BYTES = 1 << 24, DETAIL_BYTES = 6000 };
+
+struct rerun {
+    double deadline;
+    bool ran_out_of_time;
+    struct crash crash; /* the last run's */
+    char *log;
+};
+
+static void run_alone(struct rerun *rerun, const void *data, size_t size)
+{
+    const char *const argv[] = {HARNESS, "-timeout=" TIMEOUT_SECONDS, "-artifact_prefix=" WORK "/", RERUN_INPUT, NULL};
+    const char *const environment[] = {NULL};
+    rerun->crash = (struct crash){0};
+    rerun->ran_out_of_time |= !write_file(RERUN_INPUT, data, size);
+    if (rerun->ran_out_of_time)
+        return;
+    pid_t process = process_start(argv, environment, RERUN_LOG);
+    int status = process_wait(process, rerun->deadline);
+    process_end(process, 0);
+    rerun->ran_out_of_time = status == PROCESS_RUNNING;
+    if (status <= 0)
+        return;
+    free(rerun->log);
+    rerun->log = read_file(RERUN_LOG, MAX_LOG_BYTES, &size);
+    rerun->crash = crash_from_log(rerun->log ? rerun->log : "");
+    if (!rerun->crash.kind && status > 128) {
+        rerun->crash.kind = "crash";
+        snprintf(rerun->crash.signature, sizeof rerun->crash.signature, "%s", strsignal(status - 128));
+    }
+}
+
+struct blame {
+    struct rerun rerun;
+    const struct crash *crash;
+};
+
+static bool fails_alike(const struct test_case *test, void *context)
+{
+    struct blame *blame = context;
+    struct spvmut_bytes marked;
+    if (spvmut_write_settings(harness_mutator(), test->module.at, test->module.count * sizeof(uint32_t),
+                              &test->settings, &marked))
+        return false;
+    run_alone(&blame->rerun, marked.data, marked.size);
+    return blame->rerun.crash.kind == blame->crash->kind &&
+           !strcmp(blame->rerun.crash.signature, blame->crash->signature);
+}
+
+/* Validating here could crash the hunt itself, so a marker or the version names the environment. */
+static void assume_env(struct test_case *test)
+{
+    static const char *const envs[] = {"vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1",
+                                       "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
+    uint32_t minor = test->module.count > 1 ? test->module.at[1] >> 8 & 0xff : 0;
+    if (!*test->settings.env)
+        snprintf(test->settings.env, sizeof test->settings.env, "%s", envs[minor < 6 ? minor : 6]);
+}
+
+static bool store_crash(const char *target, struct test_case *test, const struct rerun *rerun)
+{
+    bool is_opt = !strcmp(target, "opt");
+    char *detail = format("%.*s", DETAIL_BYTES, rerun->log ? rerun->log : "");
+    struct finding finding = {.kind = rerun->crash.kind,
+                              .target = target,
+                              .signature = rerun->crash.signature,
+                              .detail = detail,
+                              .test = test};
+    struct blame blame = {{.deadline = rerun->deadline}, &rerun->crash};
+    if (is_opt && (!*finding.signature || finding_is_news(FINDINGS, &finding)))
+        test_case_blame(test, fails_alike, &blame);
+    if (!*finding.signature)
+        finding.signature = is_opt ? test_case_last_pass(test) : finding.kind;
+    finding.flags = is_opt ? test_case_passes(test) : !strcmp(target, "val") ? test->settings.val : "";
+    assume_env(test);
+    bool stored = !blame.rerun.ran_out_of_time && finding_store(FINDINGS, &finding);
+    free(blame.rerun.log);
+    free(detail);
+    return stored;
+}
+
+static bool triage(const char *target, const char *path, double deadline)
+{
+    size_t size;
+    char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &size);
+    struct rerun rerun = {.deadline = deadline};
+    if (!data)
+        return false;
+    run_alone(&rerun, data, size);
+
+    bool is_done = false;
+    if (rerun.crash.kind) {
+        struct test_case test = test_case_read((uint8_t *)data, size);
+        is_done = store_crash(target, &test, &rerun) && unlink(path) == 0;
+        test_case_free(&test);
+    } else if (!rerun.ran_out_of_time) {
+        char *kept = format(UNCONFIRMED "/%s", strrchr(path, '/') + 1);
+        is_done = make_directories(UNCONFIRMED) && rename(path, kept) == 0;
+        free(kept);
+    }
+    free(rerun.log);
+    free(data);
+    return is_done;
+}
+
+/* A running engine may still be writing the file. */
+static bool is_whole(const struct campaign *campaign, const char *path)
+{
+    struct stat status;
+    return !campaign->process_count || (stat(path, &status) == 0 && status.st_mtime < time(NULL) - 1);
+}
+
+size_t triage_crashes(const struct campaign *campaign, double deadline)
+{
+    glob_t crashes;
+    if (glob(campaign->engine->crashes, GLOB_BRACE, NULL, &crashes) != 0)
+        return 0;
+    size_t waiting = 0;
+    for (size_t i = 0; i < crashes.gl_pathc; i++)
+        waiting += now() >= deadline || was_interrupted() || !is_whole(campaign, crashes.gl_pathv[i]) ||
+                   !triage(campaign->target, crashes.gl_pathv[i], deadline);
+    globfree(&crashes);
+    return waiting;
+}

@@ -1,0 +1,20 @@
+/* A module from a user's file: a binary in either byte order, or assembly text. */
+#pragma once
+
+#include "cli/command.h"
+
+struct input {
+    uint8_t *data; /* from malloc */
+    size_t size;
+    struct spvmut_settings settings;
+};
+
+/* The settings, and the module's marker, get the environment `env` if that is not NULL, else the
+ * marker's own, else that of a text's "; env:" line. Refuses what is no module. */
+struct input read_input(const char *path, const char *env);
+
+#define TARGET_ENV_OPTION(variable)                                                                \
+    {                                                                                              \
+        "target-env", 0, POPT_ARG_STRING, &(variable), 0,                                          \
+            "the target environment, such as vulkan1.1, to store in the module", "ENV"             \
+    }

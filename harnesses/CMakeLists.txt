@@ -1,0 +1,49 @@
+find_package(Vulkan REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+# CMAKE_PREFIX_PATH picks the SPIRV-Tools under test, static or shared.
+find_path(SPVMUT_TOOLS_HEADERS spirv-tools/optimizer.hpp REQUIRED)
+find_library(SPVMUT_TOOLS_OPT_LIBRARY SPIRV-Tools-opt REQUIRED)
+find_library(SPVMUT_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
+message(STATUS "SPIRV-Tools under test: ${SPVMUT_TOOLS_OPT_LIBRARY}")
+
+add_library(spvmut-harness STATIC
+  files.c finding.c test_case.c targets/optimizer.cpp targets/spirv_tools.c)
+target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
+target_link_libraries(spvmut-harness PUBLIC spvmut-internal PkgConfig::jansson
+                      "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
+
+add_library(spvmut-vulkan STATIC targets/vulkan_driver.c targets/vulkan_reflect.c targets/vulkan_run.c)
+target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Vulkan)
+
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)
+check_cxx_source_compiles(
+  "extern \"C\" int LLVMFuzzerTestOneInput(const char *, unsigned long) { return 0; }"
+  SPVMUT_HAS_LIBFUZZER)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+if(NOT SPVMUT_HAS_LIBFUZZER)
+  message(STATUS "No libFuzzer, so no fuzz-* and no hunts: they need clang and libclang-rt-dev")
+endif()
+
+find_library(SPVMUT_AFL_DRIVER libAFLDriver.a PATH_SUFFIXES afl HINTS ENV AFL_PATH)
+find_file(SPVMUT_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl HINTS ENV AFL_PATH
+          PATHS ${CMAKE_SYSTEM_PREFIX_PATH})
+
+function(spvmut_add_libfuzzer_harness name)
+  add_executable(${name} ${ARGN} "${PROJECT_SOURCE_DIR}/harnesses/feedback_libfuzzer.c")
+  target_link_libraries(${name} PRIVATE spvmut-harness spirv-mutate-libfuzzer)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+foreach(target opt val vulkan)
+  set(library $<IF:$<STREQUAL:${target},vulkan>,spvmut-vulkan,spvmut-harness>)
+  if(SPVMUT_HAS_LIBFUZZER)
+    spvmut_add_libfuzzer_harness(fuzz-${target} fuzz_${target}.c feedback.c)
+    target_link_libraries(fuzz-${target} PRIVATE ${library})
+  endif()
+  if(SPVMUT_AFL_DRIVER AND SPVMUT_AFL_RUNTIME)
+    add_executable(fuzz-${target}-afl fuzz_${target}.c feedback.c feedback_afl.c "${SPVMUT_AFL_RUNTIME}")
+    target_link_libraries(fuzz-${target}-afl PRIVATE ${library} "${SPVMUT_AFL_DRIVER}")
+  endif()
+endforeach()

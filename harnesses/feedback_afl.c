@@ -1,0 +1,20 @@
+/* AFL++'s runtime takes each feature as an edge, through SanitizerCoverage's interface. */
+#include "harnesses/feedback.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
+void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static uint32_t guards[FEEDBACK_FEATURES];
+
+/* Before main, where the driver tells the fork server how large the map is. */
+__attribute__((constructor)) static void register_guards(void)
+{
+    __sanitizer_cov_trace_pc_guard_init(guards, guards + FEEDBACK_FEATURES);
+}
+
+void feedback_hit(uint32_t feature)
+{
+    __sanitizer_cov_trace_pc_guard(&guards[feature]);
+}

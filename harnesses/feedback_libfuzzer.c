@@ -1,0 +1,8 @@
+#include "harnesses/feedback.h"
+
+__attribute__((section("__libfuzzer_extra_counters"), used)) static uint8_t counters[FEEDBACK_FEATURES];
+
+void feedback_hit(uint32_t feature)
+{
+    counters[feature] = 1;
+}

@@ -1,0 +1,27 @@
+/* A fault of a target, and its folder. See docs/formats.md. */
+#pragma once
+
+#include "harnesses/test_case.h"
+
+/* With this set to a folder, harnesses store what their oracles find there, and carry on. */
+#define FINDINGS_VARIABLE "SPVMUT_FINDINGS"
+
+struct finding {
+    const char *kind, *target;
+    const char *signature; /* the same for cases that seem to have one cause */
+    const char *detail;    /* what the oracle or the crash said */
+    const char *flags;     /* separated by commas */
+    const struct test_case *test;
+    struct words variant; /* the module that it was compared with, if any */
+};
+
+/* Whether the folder lacks this signature, or has it only with a larger module. */
+bool finding_is_news(const char *folder, const struct finding *finding);
+/* Stores it if it is news. A reader never sees half a finding. */
+bool finding_store(const char *folder, const struct finding *finding);
+
+/* For a harness: stores it if it can, and otherwise prints it and aborts, which any engine sees. */
+void finding_report(const struct finding *finding);
+
+/* The first line of a message, with N for each id or other number, so that it suits a signature. */
+void strip_numbers(char *message);

@@ -1,0 +1,107 @@
+/* Gives compute modules to the driver that SPVMUT_DRIVER names. One that is promised to be
+ * defined also runs, and must compute the same as an equivalent variant of it. */
+#include "harnesses/feedback.h"
+#include "harnesses/files.h"
+#include "harnesses/finding.h"
+#include "harnesses/targets/vulkan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* At the first input, because AFL++ forks after initialization. */
+static struct driver *the_driver(void)
+{
+    static struct driver *driver;
+    const char *name = getenv("SPVMUT_DRIVER");
+    struct message why;
+    if (!driver && !(driver = driver_open(name ? name : "", &why))) {
+        fprintf(stderr, "spirv-mutate: %s\n", why.text);
+        _Exit(2); /* libFuzzer would take exit() for a crash */
+    }
+    return driver;
+}
+
+static bool run(struct words module, const struct compute_interface *interface, uint32_t input_seed,
+                struct buffer_contents *contents)
+{
+    *contents = (struct buffer_contents){0};
+    for (uint32_t i = 0; i < interface->buffer_count; i++)
+        for (uint32_t word = 0; word < BUFFER_WORDS; word++)
+            contents->words[i][word] =
+                input_word(input_seed, interface->buffers[i].set, interface->buffers[i].binding, word);
+    return driver_run(the_driver(), module, interface, contents);
+}
+
+/* The variant depends on the module alone, so that a stored input reproduces. */
+static struct test_case make_variant(const struct test_case *test)
+{
+    size_t size = test->module.count * sizeof *test->module.at;
+    struct spvmut_bytes bytes;
+    if (spvmut_mutate(harness_mutator(), test->module.at, size, SIZE_MAX,
+                      XXH3_64bits(test->module.at, size), &bytes) != SPVMUT_OK)
+        bytes = (struct spvmut_bytes){0};
+    return test_case_read(bytes.data, bytes.size);
+}
+
+static void report_difference(const struct test_case *test, struct words variant,
+                              const struct buffer_binding *buffer, uint32_t word, uint32_t original,
+                              uint32_t varied)
+{
+    char *signature = format("%s: a module and its variant differ", driver_name(the_driver()));
+    char *detail = format("word %u of buffer %u:%u is 0x%08x from module.spv, but 0x%08x from variant.spv",
+                          word, buffer->set, buffer->binding, original, varied);
+    finding_report(&(struct finding){.kind = "wrong-value",
+                                     .target = "vulkan",
+                                     .signature = signature,
+                                     .detail = detail,
+                                     .flags = "",
+                                     .test = test,
+                                     .variant = variant});
+    free(signature);
+    free(detail);
+}
+
+static void compare(const struct test_case *test, struct words variant,
+                    const struct compute_interface *interface)
+{
+    struct buffer_contents original;
+    struct buffer_contents varied;
+    struct message why;
+    if (!run(test->module, interface, test->settings.inputs, &original) || !variant.count ||
+        !validate(variant, test->settings.env, "", &why) ||
+        !run(variant, interface, test->settings.inputs, &varied))
+        return;
+    for (uint32_t i = 0; i < interface->buffer_count; i++) {
+        for (uint32_t word = 0; word < BUFFER_WORDS; word++) {
+            if (original.words[i][word] != varied.words[i][word]) {
+                report_difference(test, variant, &interface->buffers[i], word,
+                                  original.words[i][word], varied.words[i][word]);
+                return;
+            }
+        }
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct driver *driver = the_driver();
+    struct test_case test = test_case_read(data, size);
+    struct compute_interface interface;
+    if (test_case_validate(&test) && driver_takes_env(driver, test.settings.env) &&
+        reflect_compute(test.module, driver, &interface)) {
+        feedback_note_module("input", test.module);
+        if (test.settings.defined) {
+            struct test_case variant = make_variant(&test);
+            compare(&test, variant.module, &interface);
+            test_case_free(&variant);
+        } else {
+            /* It might never end, or write out of bounds, so it is only compiled. */
+            driver_run(driver, test.module, &interface, NULL);
+        }
+    }
+    test_case_free(&test);
+    return 0;
+}

@@ -1,0 +1,122 @@
+/* All use of SPIRV-Tools' C interface. In 2023.1 its header defines a variable, so only one C
+ * file of a program can include it. */
+#include "harnesses/targets/spirv_tools.h"
+
+#include "harnesses/files.h"
+#include "mutator/ir/module.h"
+
+#include <spirv-tools/libspirv.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *flag;
+    void (*set)(spv_validator_options options, bool value);
+} switches[] = {
+    {"--allow-localsizeid", spvValidatorOptionsSetAllowLocalSizeId},
+    {"--before-hlsl-legalization", spvValidatorOptionsSetBeforeHlslLegalization},
+    {"--relax-block-layout", spvValidatorOptionsSetRelaxBlockLayout},
+    {"--relax-logical-pointer", spvValidatorOptionsSetRelaxLogicalPointer},
+    {"--relax-struct-store", spvValidatorOptionsSetRelaxStoreStruct},
+    {"--scalar-block-layout", spvValidatorOptionsSetScalarBlockLayout},
+    {"--skip-block-layout", spvValidatorOptionsSetSkipBlockLayout},
+    {"--uniform-buffer-standard-layout", spvValidatorOptionsSetUniformBufferStandardLayout},
+    {"--workgroup-scalar-block-layout", spvValidatorOptionsSetWorkgroupScalarBlockLayout},
+};
+
+/* SPIRV-Tools ignores whatever follows a name that it knows, so the letters are checked too. */
+bool env_is_known(const char *env)
+{
+    spv_target_env target;
+    return !env[strspn(env, "abcdefghijklmnopqrstuvwxyz0123456789.")] &&
+           spvParseTargetEnv(env, &target);
+}
+
+/* The assembler writes this version, and nothing else in the C interface tells it. */
+uint32_t env_latest_version(const char *env)
+{
+    spv_target_env target = SPV_ENV_UNIVERSAL_1_0;
+    spvParseTargetEnv(env, &target);
+    spv_context context = spvContextCreate(target);
+    spv_binary header = NULL;
+    uint32_t version = spvTextToBinary(context, "", 0, &header, NULL) ? 0 : header->code[1];
+    spvBinaryDestroy(header);
+    spvContextDestroy(context);
+    return version;
+}
+
+const char *env_lowest_accepting(struct words module, struct message *why)
+{
+    static const struct {
+        const char *name;
+        uint32_t first_minor, last_minor;
+    } envs[] = {
+        {"vulkan1.0", 0, 0}, {"vulkan1.1", 0, 3}, {"vulkan1.1spv1.4", 4, 4}, {"vulkan1.2", 0, 5},
+        {"vulkan1.3", 0, 6}, {"spv1.0", 0, 0},    {"spv1.1", 1, 1},          {"spv1.2", 2, 2},
+        {"spv1.3", 3, 3},    {"spv1.4", 4, 4},    {"spv1.5", 5, 5},          {"spv1.6", 6, 255},
+    };
+    uint32_t minor = module.count > 1 ? module.at[1] >> 8 & 0xff : 0;
+    for (size_t i = 0; i < COUNT_OF(envs); i++)
+        if (minor >= envs[i].first_minor && minor <= envs[i].last_minor &&
+            validate(module, envs[i].name, "", why))
+            return envs[i].name;
+    return NULL;
+}
+
+static void apply_flags(const char *flags, spv_validator_options options, spv_target_env *target)
+{
+    static const char env_flag[] = "--target-env=";
+    while (*flags) {
+        size_t length = strcspn(flags, ",");
+        spv_target_env named;
+        if (!strncmp(flags, env_flag, sizeof env_flag - 1) &&
+            spvParseTargetEnv(flags + sizeof env_flag - 1, &named))
+            *target = named;
+        for (size_t i = 0; i < COUNT_OF(switches); i++)
+            if (strlen(switches[i].flag) == length && !memcmp(switches[i].flag, flags, length))
+                switches[i].set(options, true);
+        flags += length + (flags[length] == ',');
+    }
+}
+
+bool validate(struct words module, const char *env, const char *flags, struct message *why)
+{
+    spv_target_env target;
+    if (!spvParseTargetEnv(env, &target)) {
+        snprintf(why->text, sizeof why->text, "unknown target environment '%s'", env);
+        return false;
+    }
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetFriendlyNames(options, false);
+    apply_flags(flags, options, &target);
+
+    spv_context context = spvContextCreate(target);
+    spv_const_binary_t binary = {module.at, module.count};
+    spv_diagnostic diagnostic = NULL;
+    bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
+    snprintf(why->text, sizeof why->text, "%s", diagnostic ? diagnostic->error : "");
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    spvValidatorOptionsDestroy(options);
+    return is_valid;
+}
+
+bool assemble(const char *text, struct words *module, size_t *line, struct message *why)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_binary binary = NULL;
+    spv_diagnostic diagnostic = NULL;
+    bool assembled = spvTextToBinaryWithOptions(context, text, strlen(text),
+                                                SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS,
+                                                &binary, &diagnostic) == SPV_SUCCESS;
+    if (assembled) {
+        size_t size = binary->wordCount * sizeof *binary->code;
+        *module = (struct words){memcpy(must(malloc(size)), binary->code, size), binary->wordCount};
+    }
+    *line = diagnostic ? diagnostic->position.line + 1 : 1;
+    snprintf(why->text, sizeof why->text, "%s", diagnostic ? diagnostic->error : "");
+    spvDiagnosticDestroy(diagnostic);
+    spvBinaryDestroy(binary);
+    spvContextDestroy(context);
+    return assembled;
+}

@@ -1,0 +1,41 @@
+/* spirv-val, spirv-as and spirv-opt, in process. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct words {
+    uint32_t *at; /* from malloc, where a function returns them */
+    size_t count;
+};
+
+struct message {
+    char text[512];
+};
+
+bool env_is_known(const char *env);
+/* The latest SPIR-V version, as a header word, that a known environment takes. */
+uint32_t env_latest_version(const char *env);
+
+/* The lowest Vulkan environment in which the module is valid, else its universal one, else NULL
+ * with the validator's last message. */
+const char *env_lowest_accepting(struct words module, struct message *why);
+
+/* `flags` are spirv-val's, separated by commas. Those that it does not know are ignored. */
+bool validate(struct words module, const char *env, const char *flags, struct message *why);
+
+/* Keeps numeric ids, and writes the latest version. On failure, gives the line and the cause. */
+bool assemble(const char *text, struct words *module, size_t *line, struct message *why);
+
+/* `flags` are spirv-opt's, separated by commas. False if it refuses them or the module. */
+bool optimize(struct words module, const char *env, const char *flags, struct words *optimized);
+bool optimizer_knows_flags(const char *flags);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,86 @@
+#include "harnesses/test_case.h"
+
+#include "harnesses/files.h"
+#include "mutator/ir/binary.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct spvmut *harness_mutator(void)
+{
+    static struct spvmut *mutator;
+    if (!mutator)
+        mutator = must(spvmut_create(
+            &(struct spvmut_options){.level = "equivalent", .steps = "24", .skip = "settings"}));
+    return mutator;
+}
+
+struct test_case test_case_read(const uint8_t *data, size_t size)
+{
+    /* Exactly as many bytes as there are words, so that a sanitizer sees a read past them. */
+    struct test_case test = {.module.count = size / sizeof(uint32_t)};
+    size = test.module.count * sizeof(uint32_t);
+    if (!size)
+        return test;
+    test.module.at = memcpy(must(malloc(size)), data, size);
+    if (test.module.at[0] == __builtin_bswap32(SpvMagicNumber))
+        words_swap_bytes(test.module.at, (uint32_t)test.module.count);
+    if (spvmut_read_settings(harness_mutator(), data, size, &test.settings) != SPVMUT_OK)
+        test.settings = (struct spvmut_settings){0};
+    return test;
+}
+
+void test_case_free(struct test_case *test)
+{
+    free(test->module.at);
+}
+
+bool test_case_validate(struct test_case *test)
+{
+    struct message why;
+    if (test->module.count < HEADER_WORDS)
+        return false;
+    if (*test->settings.env)
+        return validate(test->module, test->settings.env, "", &why);
+    const char *env = env_lowest_accepting(test->module, &why);
+    snprintf(test->settings.env, sizeof test->settings.env, "%s", env ? env : "");
+    return env != NULL;
+}
+
+const char *test_case_passes(const struct test_case *test)
+{
+    return *test->settings.opt ? test->settings.opt : "-O";
+}
+
+void test_case_blame(struct test_case *test, bool (*fails)(const struct test_case *, void *),
+                     void *context)
+{
+    for (char *end = test->settings.opt; (end = strchr(end, ',')); *end++ = ',') {
+        *end = '\0';
+        if (fails(test, context))
+            return;
+    }
+}
+
+const char *test_case_last_pass(const struct test_case *test)
+{
+    const char *comma = strrchr(test_case_passes(test), ',');
+    return comma ? comma + 1 : test_case_passes(test);
+}
+
+uint32_t input_word(uint32_t input_seed, uint32_t set, uint32_t binding, uint32_t index)
+{
+    static const uint32_t edges[] = {0, 1, 0xffffffff, 0x7fffffff, 0x80000000, 0xff, 0x8000, 0xffff};
+    const uint32_t place[] = {set, binding, index};
+    uint64_t hash = XXH3_64bits_withSeed(place, sizeof place, input_seed);
+    switch (hash >> 62) {
+    case 0:
+        return (uint32_t)(hash % 16);
+    case 1:
+        return edges[hash % COUNT_OF(edges)];
+    default:
+        return (uint32_t)hash;
+    }
+}

@@ -1,0 +1,36 @@
+/* An engine's input, as a module and the settings that it carries. */
+#pragma once
+
+#include "harnesses/targets/spirv_tools.h"
+#include "mutator/include/spvmut.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+struct test_case {
+    struct words module; /* in the host's byte order */
+    struct spvmut_settings settings;
+};
+
+/* Any whole words are a case. Settings that cannot be read are the defaults. */
+struct test_case test_case_read(const uint8_t *data, size_t size);
+void test_case_free(struct test_case *test);
+
+/* Validates the module, and fills in its environment if the settings name none. */
+bool test_case_validate(struct test_case *test);
+
+/* The spirv-opt flags to run. */
+const char *test_case_passes(const struct test_case *test);
+
+/* Finds the shortest start of the spirv-opt flags with which `fails` holds, given that it holds
+ * for all of them, and cuts the settings to it. So the last flag is the one to blame. */
+void test_case_blame(struct test_case *test, bool (*fails)(const struct test_case *, void *),
+                     void *context);
+
+/* The last of the spirv-opt flags. */
+const char *test_case_last_pass(const struct test_case *test);
+
+/* The word that a buffer starts with; see docs/formats.md. */
+uint32_t input_word(uint32_t input_seed, uint32_t set, uint32_t binding, uint32_t index);
+
+/* A mutator for harnesses' own use, with only equivalent steps. */
+struct spvmut *harness_mutator(void);

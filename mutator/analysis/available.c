@@ -1,0 +1,61 @@
+#include "mutator/analysis/available.h"
+
+#include "mutator/analysis/dominance.h"
+#include "mutator/ir/constants.h"
+#include "mutator/ir/operations.h"
+
+bool value_is_available(const struct inst *value, const struct builder *b)
+{
+    if (!value->block)
+        return value->section == SECTION_DECLARATIONS;
+    if (value->block == b->after->block)
+        return value == b->after || inst_precedes(value, b->after);
+    return dominates(value->block, b->after->block);
+}
+
+/* A struct's index must be constant. So must, without further capabilities, one that chooses a
+ * descriptor or a part of the stage's interface. */
+static bool index_may_vary(const struct use *index)
+{
+    const struct inst *chain = index->user;
+    const struct inst *pointer = operand(chain, 0)->type;
+    const struct inst *type = type_pointee(pointer);
+    if (!type)
+        return false;
+    switch (pointer->words[0]) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup:
+        break;
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+        if (use_index(index) > 1)
+            break;
+        return false;
+    default:
+        return false;
+    }
+    for (uint32_t i = 1; type && i < use_index(index); i++) {
+        uint64_t member = UINT64_MAX;
+        constant_integer(operand(chain, i), &member);
+        type = type_member(type, member);
+    }
+    return type && type->op != SpvOpTypeStruct;
+}
+
+bool use_accepts_any_value(const struct use *use)
+{
+    uint32_t index = use_index(use);
+    if (!value_is_plain(use->value) || !use->user->block || use->user->block->function->frozen ||
+        !(operation_of(use->user)->free_operands >> (index < 7 ? index : 7) & 1))
+        return false;
+    return !inst_is_access_chain(use->user) || index_may_vary(use);
+}
+
+struct inst *previous_available(const struct inst *inst)
+{
+    if (inst != inst->block->label)
+        return inst->prev;
+    const struct block *parent = immediate_dominator(inst->block);
+    return parent ? parent->last : NULL;
+}

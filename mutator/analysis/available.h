@@ -1,0 +1,21 @@
+/* Which values code may use, and which operands it may change. */
+#pragma once
+
+#include "mutator/ir/builder.h"
+#include "mutator/ir/types.h"
+
+/* Data that steps may copy, combine and stand in for. */
+static inline bool value_is_plain(const struct inst *value)
+{
+    return type_is_plain(value->type) && value->op != SpvOpFunction &&
+           !(value->flags & INST_NON_UNIFORM);
+}
+
+/* Whether the next instruction at the cursor may use it. */
+bool value_is_available(const struct inst *value, const struct builder *b);
+
+/* Whether the operand holds a plain value, and any equal one would do there. */
+bool use_accepts_any_value(const struct use *use);
+
+/* Steps back through what dominates an instruction, to the start of its function; then NULL. */
+struct inst *previous_available(const struct inst *inst);

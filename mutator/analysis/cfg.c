@@ -1,0 +1,73 @@
+#include "mutator/analysis/cfg.h"
+
+block_list block_predecessors(const struct block *block)
+{
+    struct module *module = block_module(block);
+    uint32_t mark = module_new_mark(module);
+    block_list predecessors = {0};
+    foreach_use (use, block->label) {
+        if (use_is_edge(use) && use->user->block->mark != mark) {
+            use->user->block->mark = mark;
+            list_push(module->scratch, &predecessors, use->user->block);
+        }
+    }
+    return predecessors;
+}
+
+bool block_closely_follows(const struct block *block, const struct block *earlier)
+{
+    for (uint32_t distance = 0; earlier && distance < MAX_REGION_BLOCKS; distance++) {
+        earlier = block_next(earlier);
+        if (earlier == block)
+            return true;
+    }
+    return false;
+}
+
+static void add_targets(block_list *blocks, const struct inst *inst, const struct block *stop)
+{
+    struct module *module = block_module(stop);
+    foreach_operand (use, inst) {
+        struct block *target = use_target(use);
+        if (target && target != stop && target->mark != module->last_mark) {
+            target->mark = module->last_mark;
+            list_push(module->scratch, blocks, target);
+        }
+    }
+}
+
+block_list blocks_from(struct block *start, const struct block *stop)
+{
+    block_list blocks = {0};
+    start->mark = module_new_mark(block_module(start));
+    list_push(block_module(start)->scratch, &blocks, start);
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        if (blocks.count > MAX_REGION_BLOCKS)
+            return (block_list){0};
+        add_targets(&blocks, blocks.at[i]->last, stop);
+        if (block_merge(blocks.at[i]))
+            add_targets(&blocks, block_merge(blocks.at[i]), stop);
+    }
+    return blocks;
+}
+
+/* Whether every branch or merge instruction that names the block is in a marked block, or none. */
+static bool named_only_from(const struct block *block, uint32_t mark, bool from_marked)
+{
+    foreach_use (use, block->label)
+        if (use->user->op != SpvOpPhi &&
+            (use->user->block && use->user->block->mark == mark) != from_marked)
+            return false;
+    return true;
+}
+
+/* An exit leads to an outer merge block, continue target or case, which something outside names. */
+block_list closed_region(struct block *head, const struct block *tail)
+{
+    block_list blocks = blocks_from(head, tail);
+    bool closed = blocks.count && named_only_from(head, head->mark, false) &&
+                  named_only_from(tail, head->mark, true);
+    for (uint32_t i = 1; closed && i < blocks.count; i++)
+        closed = named_only_from(blocks.at[i], head->mark, true);
+    return closed ? blocks : (block_list){0};
+}

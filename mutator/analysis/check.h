@@ -1,0 +1,7 @@
+/* The checker: after check_lists, compares every cached analysis with a fresh one, and checks
+ * what SPIR-V asks of definitions, phis and block order. It leaves all caches as they were. */
+#pragma once
+
+#include "mutator/ir/module.h"
+
+bool check_module(struct module *module, struct problem *problem);

@@ -1,0 +1,36 @@
+/* What steps know and a compiler does not. Facts about blocks are fields of the block. A fact
+ * goes when its instruction does. */
+#pragma once
+
+#include "mutator/ir/binary.h"
+
+/* Plain values of one type that are equal wherever two of them are available. The first, the
+ * original, is the one that the others were made from. Removed members linger until a look. */
+struct synonyms {
+    inst_list members;
+};
+
+void facts_record_equal(struct module *module, struct inst *original, struct inst *copy);
+
+/* The value itself, if it has no synonyms. */
+struct inst *original_of(struct inst *value);
+/* Whether other values still stand for this one. It is then kept even if unused, so that
+ * shrinking can get back to it. */
+bool value_is_stood_for(struct inst *value);
+/* Whether it is a constant boolean or a synonym of one, and if so which. */
+bool known_condition(struct inst *value, bool *truth);
+
+/* An upper estimate of the words that the facts take as a marker. */
+static inline uint32_t facts_marker_words(const struct module *module)
+{
+    return 16 + 3 * (module->synonym_count + module->block_count);
+}
+
+/* The facts marker's text after the seal, or NULL if there is none or the seal is broken. */
+const char *facts_unseal(struct binary binary);
+bool facts_say_defined(const char *facts);
+void facts_load(struct module *module, const struct id_table *ids, const char *facts);
+/* Replaces the facts marker, leaving out the facts that would take the module past max_words.
+ * Returns whether there is one now, which facts_seal must then complete. */
+bool facts_store(struct module *module, uint32_t max_words);
+void facts_seal(struct binary binary);

@@ -1,0 +1,105 @@
+#include "mutator/edit/blocks.h"
+
+#include "mutator/analysis/cfg.h"
+#include "mutator/analysis/constructs.h"
+#include "mutator/analysis/dominance.h"
+
+/* Images and samplers must be consumed in the block that makes or loads them. */
+static bool is_bound_to_block(const struct inst *value)
+{
+    return value->type->op == SpvOpTypeSampledImage || value->type->op == SpvOpTypeImage ||
+           value->type->op == SpvOpTypeSampler;
+}
+
+bool can_split_before(const struct inst *inst)
+{
+    const struct block *block = inst->block;
+    if (!inst_is_insertion_point(inst) || block_is_loop_header(block) || block->function->opaque)
+        return false;
+    for (const struct inst *earlier = inst->prev; earlier != block->label; earlier = earlier->prev)
+        if (is_bound_to_block(earlier))
+            foreach_use (use, earlier)
+                if (use->user->block == block && !inst_precedes(use->user, inst))
+                    return false;
+    return true;
+}
+
+/* Phis name a block's end; everything else names its start. */
+static void rename_in_phis(struct inst *old_label, struct inst *label)
+{
+    foreach_use (use, old_label)
+        if (use->user->op == SpvOpPhi)
+            use_replace(use, label);
+}
+
+/* Hands a block's first instructions, up to `last`, to another. */
+static void hand_over(struct block *from, const struct inst *last, struct block *to)
+{
+    for (struct inst *inst = from->label; inst != last->next; inst = inst->next) {
+        inst->block = to;
+        from->size--;
+        to->size++;
+    }
+}
+
+struct block *split_before(struct inst *inst)
+{
+    struct block *tail = inst->block;
+    struct builder b = builder_before(inst);
+    struct block *head = block_create(tail->function, tail->label);
+    head->size = 0;
+    hand_over(tail, b.after, head);
+    head->last = b.after;
+    head->nest = tail->nest;
+    head->dead = tail->dead;
+
+    tail->label = inst_create(b.module, SpvOpLabel, NULL, NO_ARGS);
+    tail->size++;
+    inst_place_after(b.module, tail->label, head->last, tail);
+    rename_in_phis(head->label, tail->label);
+    build(&b, SpvOpBranch, NULL, ID(tail->label));
+    dominance_after_split(head, tail);
+    return head;
+}
+
+void join_blocks(struct block *head, struct block *tail)
+{
+    struct module *module = block_module(head);
+    struct inst *label = tail->label;
+    inst_splice_after(label, tail->last, head->last);
+    inst_remove(module, head->last);
+    rename_in_phis(label, head->label);
+    inst_remove(module, label);
+    hand_over(head, head->last, tail);
+    tail->label = head->label;
+    tail->dead |= head->dead;
+    tail->ordered = false;
+    dominance_after_join(head, tail);
+}
+
+void open_selection(struct block *head, struct block *merge, SpvOp branch, struct args args)
+{
+    struct builder b = builder_before(head->last);
+    build(&b, SpvOpSelectionMerge, NULL, ID(merge->label), LITERAL(SpvSelectionControlMaskNone));
+    inst_rewrite(b.module, head->last, branch, args);
+}
+
+void region_edited(struct block *head, struct block *tail)
+{
+    dominance_after_region_edit(head, tail);
+    constructs_after_region_edit(head, tail);
+}
+
+void phis_forget_source(const struct block *block, const struct block *source)
+{
+    foreach_phi (phi, block)
+        for (uint32_t i = phi->word_count; i; i -= 2)
+            if (operand(phi, i - 1) == source->label)
+                inst_remove_operands(block_module(block), phi, i - 2, 2);
+}
+
+void remove_block(struct block *block)
+{
+    while (block->size)
+        inst_remove(block_module(block), block->last);
+}

@@ -1,0 +1,25 @@
+/* Edits of control flow that keep phis and analyses current. */
+#pragma once
+
+#include "mutator/ir/builder.h"
+
+/* For a reachable instruction. */
+bool can_split_before(const struct inst *inst);
+
+/* Moves the label and what precedes `inst` to a new block that branches on, and returns that new
+ * head. The old block is the tail, because dominators and constructs refer to a block's end. */
+struct block *split_before(struct inst *inst);
+
+/* The reverse, for a head whose OpBranch is the only use of a tail without phis. */
+void join_blocks(struct block *head, struct block *tail);
+
+/* Turns the OpBranch that ends `head` into a selection. Call region_edited when it is whole. */
+void open_selection(struct block *head, struct block *merge, SpvOp branch, struct args args);
+
+/* Ends an edit inside a region that is entered at `head` and left only to `tail`. */
+void region_edited(struct block *head, struct block *tail);
+
+/* Removes the entries for `source` from the phis of `block`. */
+void phis_forget_source(const struct block *block, const struct block *source);
+
+void remove_block(struct block *block);

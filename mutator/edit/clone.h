@@ -1,0 +1,21 @@
+/* Copies code. Operands that have a copy, or get one later, refer to that copy. */
+#pragma once
+
+#include "mutator/ir/builder.h"
+
+struct cloner {
+    struct module *module;
+    inst_list mapped; /* the instructions whose `copy` is set */
+    inst_list cloned; /* those among them that were cloned, and so may refer forward */
+};
+
+/* Makes `copy` stand for `original` in the clones. */
+void clone_as(struct cloner *cloner, struct inst *original, struct inst *copy);
+/* Builds a copy at the cursor, with the same decorations. */
+struct inst *clone_inst(struct cloner *cloner, struct builder *b, struct inst *original);
+/* Points the clones at each other, and carries over which of them are equal. */
+void clone_finish(struct cloner *cloner);
+
+void copy_decorations(struct module *module, const struct inst *from, struct inst *to);
+/* The words of a copy of it, with its decorations. */
+uint32_t clone_words(const struct inst *inst);

@@ -1,0 +1,40 @@
+#include "mutator/edit/remove.h"
+
+#include "mutator/analysis/facts.h"
+#include "mutator/ir/operations.h"
+#include "mutator/ir/types.h"
+
+bool inst_has_no_effect(const struct inst *inst)
+{
+    if (inst->op == SpvOpVariable)
+        return type_is_private_pointer(inst->type) && (inst->block || !(inst->flags & INST_DECORATED));
+    if (!inst->block) {
+        /* A decoration, such as WorkgroupSize, can give an unused declaration a meaning. */
+        bool declares = op_shape(inst->op)->section == SECTION_DECLARATIONS && inst->op <= SpvOpSpecConstantOp;
+        return (declares || inst->op == SpvOpUndef) && !(inst->flags & INST_DECORATED);
+    }
+    if (inst->op == SpvOpLoad)
+        return type_is_private_pointer(operand(inst, 0)->type);
+    return inst->op == SpvOpPhi || inst_has_trait(inst, TRAIT_PURE);
+}
+
+bool inst_is_needless(struct inst *inst)
+{
+    return inst->id && inst_is_unused(inst) && !inst_is_removed(inst) && inst_has_no_effect(inst) &&
+           !(inst->block && inst->block->function->frozen) && !value_is_stood_for(inst);
+}
+
+void remove_with_operands(struct module *module, struct inst *inst)
+{
+    inst_list work = {0};
+    while (inst) {
+        list_push(module->scratch, &work, inst->type);
+        list_push(module->scratch, &work, original_of(inst));
+        foreach_operand (use, inst)
+            list_push(module->scratch, &work, use->value);
+        inst_remove(module, inst);
+        for (inst = NULL; !inst && work.count; work.count--)
+            if (inst_is_needless(work.at[work.count - 1]))
+                inst = work.at[work.count - 1];
+    }
+}

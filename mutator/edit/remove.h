@@ -1,0 +1,12 @@
+/* Removal of what nothing needs. */
+#pragma once
+
+#include "mutator/ir/inst.h"
+
+/* Whether its result is all that it is good for. */
+bool inst_has_no_effect(const struct inst *inst);
+/* Whether it is unused, and the module means the same without it. */
+bool inst_is_needless(struct inst *inst);
+
+/* Removes it, and then whatever only it needed. */
+void remove_with_operands(struct module *module, struct inst *inst);

@@ -1,0 +1,102 @@
+#include "mutator/ir/intern.h"
+
+#include "mutator/ir/types.h"
+
+struct key {
+    uint32_t op, count;
+    const struct inst *type;
+    const uint32_t *words;
+};
+
+/* A decoration makes a declaration differ from its twins, but some types may have no twin. */
+static bool can_be_shared(const struct inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpTypeBool:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeFunction:
+        return true;
+    case SpvOpTypeArray:
+    case SpvOpTypeStruct:
+    case SpvOpTypePointer:
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpConstant:
+    case SpvOpConstantComposite:
+    case SpvOpConstantNull:
+    case SpvOpUndef:
+        return !(inst->flags & INST_DECORATED);
+    default:
+        return false;
+    }
+}
+
+static struct key key_of(const struct inst *inst)
+{
+    return (struct key){inst->op, inst->word_count, inst->type, inst->words};
+}
+
+/* The slot that holds the declaration, or where it belongs. */
+static struct inst **find_slot(const struct module *module, struct key key)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    uint64_t hash = ((uint64_t)key.type->id << 16 | key.op) * odd;
+    for (uint32_t i = 0; i < key.count; i++)
+        hash = ((hash << 23 | hash >> 41) ^ key.words[i]) * odd;
+
+    for (uint32_t at = (uint32_t)(hash >> 40);; at++) {
+        struct inst **slot = &module->interned.slots[at & module->interned.mask];
+        const struct inst *inst = *slot;
+        if (!inst || (inst->op == key.op && inst->type == key.type &&
+                      inst->word_count == key.count &&
+                      !memcmp(inst->words, key.words, key.count * sizeof *key.words)))
+            return slot;
+    }
+}
+
+/* Enters the declarations that were added since the last look. */
+static void catch_up(struct module *module)
+{
+    uint32_t pending = module->globals.count - module->interned.scanned;
+    if (module->interned.count + pending >= module->interned.mask / 4 * 3) {
+        module->interned.mask = UINT32_MAX >> __builtin_clz(module->globals.count * 3 / 2 + 16);
+        module->interned.slots =
+            arena_zeroed(module->arena, struct inst *, module->interned.mask + 1);
+        module->interned.count = module->interned.scanned = 0;
+    }
+    for (uint32_t i = module->interned.scanned; i < module->globals.count; i++) {
+        struct inst *inst = module->globals.at[i];
+        if (inst->section != SECTION_DECLARATIONS || inst_is_removed(inst) || !can_be_shared(inst))
+            continue;
+        struct inst **slot = find_slot(module, key_of(inst));
+        module->interned.count += !*slot;
+        if (!*slot || inst_is_removed(*slot))
+            *slot = inst;
+    }
+    module->interned.scanned = module->globals.count;
+}
+
+struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct args args)
+{
+    uint32_t *words = arena_array(module->scratch, uint32_t, args.count);
+    for (uint32_t i = 0; i < args.count; i++)
+        words[i] = args.at[i].value ? args.at[i].value->id : args.at[i].literal;
+
+    catch_up(module);
+    struct inst *inst =
+        *find_slot(module, (struct key){op, args.count, type ? type : &module->nothing, words});
+    if (!inst || inst_is_removed(inst)) {
+        inst = inst_create(module, op, type, args);
+        inst_place_in_section(module, inst, SECTION_DECLARATIONS);
+        type_measure(module, inst);
+    }
+    return inst;
+}
+
+void intern_forget(struct module *module)
+{
+    memset(&module->interned, 0, sizeof module->interned);
+}

@@ -1,0 +1,55 @@
+/* What instructions mean. One that has no row has no traits, so steps leave it alone. */
+#pragma once
+
+#include "mutator/ir/module.h"
+
+enum trait {
+    TRAIT_PURE = 1 << 0,         /* its result depends on its operands alone, and it has no effect */
+    TRAIT_LANEWISE = 1 << 1,     /* works on each lane alike, and is defined for any operands */
+    TRAIT_CONTRACTIBLE = 1 << 2, /* may be decorated NoContraction */
+};
+
+enum { ALL_OPERANDS = 0xff };
+
+/* Newer than some of the headers that we build with. */
+enum { OP_UNTYPED_VARIABLE = 4418 };
+
+struct operation {
+    uint8_t traits;
+    uint8_t free_operands; /* a bit for each that may be any equal value; the last bit repeats */
+    uint16_t swapped;      /* gives the same result with the two operands exchanged */
+    uint16_t negated;      /* gives the opposite result */
+};
+
+const struct operation *operation_of(const struct inst *inst);
+
+static inline bool inst_has_trait(const struct inst *inst, enum trait trait)
+{
+    return operation_of(inst)->traits & trait;
+}
+
+static inline bool inst_is_line(const struct inst *inst)
+{
+    return inst->op == SpvOpLine || inst->op == SpvOpNoLine;
+}
+
+static inline bool inst_is_glsl(const struct inst *inst)
+{
+    return inst->op == SpvOpExtInst && inst_string_starts(operand(inst, 0), "GLSL.std.450");
+}
+
+static inline bool inst_is_access_chain(const struct inst *inst)
+{
+    return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;
+}
+
+/* Phis, variables, and whatever may stand among them. No code goes before one of these. */
+static inline bool inst_is_prologue(const struct inst *inst)
+{
+    if (inst->op == SpvOpPhi || inst->op == SpvOpVariable || inst_is_line(inst))
+        return true;
+    if (inst->op == SpvOpExtInst)
+        return !inst_is_glsl(inst);
+    return !op_has(inst->op, OP_KNOWN) || op_shape(inst->op)->tail == TAIL_EXTENDED ||
+           inst->op == OP_UNTYPED_VARIABLE;
+}

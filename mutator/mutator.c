@@ -1,0 +1,216 @@
+/* The public functions: each reads a module, edits it and writes it, and keeps nothing of it. */
+#include "mutator/mutator.h"
+
+#include "mutator/ir/marker.h"
+
+#include <stdlib.h>
+
+static enum spvmut_status fail(const struct spvmut *mutator, enum spvmut_status status,
+                               const char *message)
+{
+    if (mutator->report)
+        mutator->report(mutator->user, message);
+    return status;
+}
+
+/* A macro, because setjmp must be called in a function that is still running. */
+#define RETURN_IF_MEMORY_RUNS_OUT(mutator)                                                         \
+    if (setjmp((mutator)->out_of_memory))                                                          \
+    return fail(mutator, SPVMUT_NO_MEMORY, "out of memory")
+
+static enum spvmut_status configure(struct spvmut *mutator, const struct spvmut_options *options)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    return options_apply(mutator, options, &problem) ? SPVMUT_OK
+                                                     : fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
+}
+
+struct spvmut *spvmut_create(const struct spvmut_options *options)
+{
+    static const struct spvmut_options defaults;
+    options = options ? options : &defaults;
+    struct spvmut *mutator = calloc(1, sizeof *mutator);
+    if (!mutator)
+        return NULL;
+    mutator->options = mutator->module = mutator->scratch = mutator->outputs[0] =
+        mutator->outputs[1] = (struct arena){.out_of_memory = &mutator->out_of_memory};
+    mutator->report = options->report;
+    mutator->user = options->user;
+#ifdef NDEBUG
+    mutator->check = options->check;
+#else
+    mutator->check = true;
+#endif
+    if (configure(mutator, options) == SPVMUT_OK)
+        return mutator;
+    spvmut_destroy(mutator);
+    return NULL;
+}
+
+void spvmut_destroy(struct spvmut *mutator)
+{
+    if (!mutator)
+        return;
+    arena_release(&mutator->options);
+    arena_release(&mutator->module);
+    arena_release(&mutator->scratch);
+    arena_release(&mutator->outputs[0]);
+    arena_release(&mutator->outputs[1]);
+    free(mutator);
+}
+
+static bool read_binary(struct spvmut *mutator, struct spvmut_bytes input, struct binary *binary,
+                        struct problem *problem)
+{
+    mutator->last.applied.count = 0;
+    arena_reset(&mutator->module);
+    arena_reset(&mutator->scratch);
+    return binary_read(&mutator->module, input.data, input.size, binary, problem);
+}
+
+static struct module *load(struct spvmut *mutator, struct spvmut_bytes input, struct problem *problem)
+{
+    struct binary binary;
+    struct id_table ids;
+    if (!read_binary(mutator, input, &binary, problem))
+        return NULL;
+    struct module *module = module_parse(&mutator->module, &mutator->scratch, binary, &ids, problem);
+    if (module)
+        facts_load(module, &ids, facts_unseal(binary));
+    return module;
+}
+
+static struct binary emit(struct spvmut *mutator, const struct module *module,
+                          struct spvmut_bytes *output)
+{
+    struct arena *arena = &mutator->outputs[mutator->next_output ^= 1];
+    arena_reset(arena);
+    struct binary binary = {arena_array(arena, uint32_t, module->word_count), module->word_count, false};
+    module_emit(module, binary.words);
+    *output = (struct spvmut_bytes){(const uint8_t *)binary.words, binary.count * sizeof(uint32_t)};
+    return binary;
+}
+
+static void emit_with_facts(struct spvmut *mutator, struct module *module, uint32_t max_words,
+                            struct spvmut_bytes *output)
+{
+    bool has_facts = facts_store(module, max_words);
+    struct binary binary = emit(mutator, module, output);
+    if (has_facts)
+        facts_seal(binary);
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static enum spvmut_status transform(struct spvmut *mutator, struct module *module,
+                                    struct schedule schedule, size_t max_size,
+                                    struct spvmut_bytes *output)
+{
+    /* A module that is over the budget may stay as large as it is. */
+    size_t size = module->word_count * sizeof(uint32_t);
+    size_t most = smaller(max_size, size > mutator->budget.bytes ? size : mutator->budget.bytes);
+    uint32_t max_words = (uint32_t)(most / sizeof(uint32_t));
+    schedule.menu = &mutator->menu;
+    schedule.check = mutator->check;
+    schedule.budget = mutator->budget;
+    schedule.budget.bytes = (uint32_t)smaller(max_size, mutator->budget.bytes);
+
+    struct problem problem;
+    markers_remove(module, FACTS_MARKER);
+    mutator->last = schedule;
+    if (!schedule_run(&mutator->last, module, max_words, &problem))
+        return fail(mutator, SPVMUT_BROKEN_STEP, problem.text);
+    if (!mutator->last.applied.count)
+        return fail(mutator, SPVMUT_NO_MUTANT, "none of the chosen steps applies within the budget");
+    if (module->word_count > max_words)
+        return fail(mutator, SPVMUT_NO_MUTANT, "no mutant fits in the size allowed");
+    emit_with_facts(mutator, module, max_words, output);
+    return SPVMUT_OK;
+}
+
+static enum spvmut_status mutate(struct spvmut *mutator, struct module *module, size_t max_size,
+                                 uint64_t seed, struct spvmut_bytes *mutant)
+{
+    if (!mutator->no_steps)
+        return transform(mutator, module, (struct schedule){.seed = seed, .steps = mutator->steps},
+                         max_size, mutant);
+    if (module->word_count * sizeof(uint32_t) > max_size)
+        return fail(mutator, SPVMUT_NO_MUTANT, "the module does not fit in the size allowed");
+    struct binary binary = emit(mutator, module, mutant);
+    if (module->big_endian)
+        words_swap_bytes(binary.words, binary.count);
+    return SPVMUT_OK;
+}
+
+enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *data, size_t size,
+                                 size_t max_size, uint64_t seed, struct spvmut_bytes *mutant)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    return module ? mutate(mutator, module, max_size, seed, mutant)
+                  : fail(mutator, SPVMUT_BAD_MODULE, problem.text);
+}
+
+enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t size,
+                               size_t max_size, uint64_t seed, struct spvmut_bytes *mutant)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    return mutate(mutator, module ? module : load(mutator, fallback_module(), &problem), max_size,
+                  seed, mutant);
+}
+
+enum spvmut_status spvmut_shrink(struct spvmut *mutator, const void *data, size_t size,
+                                 uint32_t steps, uint64_t seed, struct spvmut_bytes *smaller)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    if (!module)
+        return fail(mutator, SPVMUT_BAD_MODULE, problem.text);
+    return transform(mutator, module,
+                     (struct schedule){.seed = seed, .steps = steps, .only_shrink = true}, size - 1,
+                     smaller);
+}
+
+const char *spvmut_applied_step(const struct spvmut *mutator, size_t index)
+{
+    return index < mutator->last.applied.count ? mutator->last.applied.at[index]->name : NULL;
+}
+
+enum spvmut_status spvmut_read_settings(struct spvmut *mutator, const void *data, size_t size,
+                                        struct spvmut_settings *settings)
+{
+    struct problem problem;
+    struct binary binary;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    if (!read_binary(mutator, (struct spvmut_bytes){data, size}, &binary, &problem))
+        return fail(mutator, SPVMUT_BAD_MODULE, problem.text);
+    if (!settings_read(marker_in_binary(binary, SETTINGS_MARKER), settings, &problem))
+        return fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
+    settings->defined = facts_say_defined(facts_unseal(binary));
+    return SPVMUT_OK;
+}
+
+enum spvmut_status spvmut_write_settings(struct spvmut *mutator, const void *data, size_t size,
+                                         const struct spvmut_settings *settings,
+                                         struct spvmut_bytes *marked)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    if (!settings_check(settings, &problem))
+        return fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
+    struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    if (!module)
+        return fail(mutator, SPVMUT_BAD_MODULE, problem.text);
+    settings_write(module, settings);
+    module->defined = settings->defined;
+    emit_with_facts(mutator, module, UINT32_MAX, marked);
+    return SPVMUT_OK;
+}

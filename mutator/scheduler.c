@@ -1,0 +1,149 @@
+#include "mutator/scheduler.h"
+
+#include "mutator/analysis/check.h"
+
+enum {
+    MOST_MISSES = 400,   /* steps in a row that apply nowhere, before the call gives up */
+    SETTINGS_ONE_IN = 6, /* calls that also change the settings */
+    TRIES_PER_FUEL = 16,
+};
+
+struct run {
+    struct schedule *schedule;
+    struct step_context cx;
+    struct random random;
+    site_indexes indexes;
+    uint64_t fuel_spent;
+    struct problem *problem;
+    bool check, broken;
+};
+
+struct size {
+    uint32_t words, bound, blocks, edits, insts;
+};
+
+void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed)
+{
+    for (uint32_t i = 0; i < listed->step->weight; i++)
+        list_push(arena, &menu->of_effect[listed->step->effect], listed);
+}
+
+static struct size size_of(const struct module *module)
+{
+    return (struct size){module->word_count, module->bound, module->block_count, module->edits,
+                         module->inst_count};
+}
+
+static bool check_step(struct run *run, const struct step *step, bool applied, struct size before,
+                       struct problem *problem)
+{
+    struct size after = size_of(run->cx.module);
+    if (!applied)
+        return after.edits == before.edits || problem_set(problem, "it declined after an edit");
+    struct growth allowed = {0};
+    if (step->effect == EFFECT_GROWS || step->effect == EFFECT_SETTINGS)
+        allowed = (struct growth){.words = FREE_WORDS + run->cx.granted.words,
+                                  .ids = FREE_IDS + run->cx.granted.ids,
+                                  .blocks = run->cx.granted.blocks};
+    if (after.words > before.words + allowed.words || after.blocks > before.blocks + allowed.blocks ||
+        after.bound > (uint64_t)before.bound + allowed.ids)
+        return problem_set(problem, "it added more than the budget allowed");
+    return check_module(run->cx.module, problem);
+}
+
+static bool try_step(struct run *run, enum effect effect)
+{
+    struct module *module = run->cx.module;
+    const struct menu *menu = run->schedule->menu;
+    if (!menu->of_effect[effect].count)
+        return false;
+    if ((effect == EFFECT_GROWS || effect == EFFECT_SETTINGS) &&
+        !budget_has_room(run->cx.budget, module, (struct growth){0}))
+        return false;
+
+    const struct listed_step *listed =
+        menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
+    run->cx = (struct step_context){module, run->cx.budget, {random_bits(&run->random)}, {0}, 0};
+    struct size before = size_of(module);
+    uint64_t tries = 0;
+    bool applied = apply_somewhere(&run->cx, &run->indexes, listed->step, &tries);
+    run->fuel_spent += 1 + tries / TRIES_PER_FUEL + (module->edits - before.edits);
+    if (applied) {
+        cost_after_step(module, (module->edits - before.edits) * run->cx.runs);
+        list_push(module->arena, &run->schedule->applied, listed);
+    }
+    struct problem fault;
+    if (run->check && !check_step(run, listed->step, applied, before, &fault))
+        run->broken = !problem_set(run->problem, "the step %s broke the module: %.160s",
+                                   listed->name, fault.text);
+    arena_reset(module->scratch);
+    return applied;
+}
+
+/* Of 100 steps, 8 shrink in a module under half its budget, rising to 80 in a full one. */
+static enum effect pick_effect(struct run *run)
+{
+    enum { FEWEST_SHRINK = 8, MOST_SHRINK = 80, KEEP_SIZE = 14 };
+    if (run->schedule->only_shrink)
+        return EFFECT_SHRINKS;
+    double over_half = 2 * budget_pressure(run->cx.budget, run->cx.module) - 1;
+    over_half = over_half < 0 ? 0 : over_half > 1 ? 1 : over_half;
+    uint32_t shrink = FEWEST_SHRINK + (uint32_t)(over_half * (MOST_SHRINK - FEWEST_SHRINK));
+    uint32_t draw = random_below(&run->random, 100);
+    if (draw < shrink)
+        return EFFECT_SHRINKS;
+    return draw < shrink + KEEP_SIZE ? EFFECT_KEEPS_SIZE : EFFECT_GROWS;
+}
+
+static bool has_only_settings(const struct menu *menu)
+{
+    return !menu->of_effect[EFFECT_GROWS].count && !menu->of_effect[EFFECT_KEEPS_SIZE].count &&
+           !menu->of_effect[EFFECT_SHRINKS].count;
+}
+
+/* Returns false when it is no use going on. */
+static bool apply_one(struct run *run)
+{
+    const struct menu *menu = run->schedule->menu;
+    for (uint32_t misses = 0; misses < MOST_MISSES;) {
+        if (run->broken || run->fuel_spent >= run->cx.budget->fuel)
+            break;
+        enum effect effect = has_only_settings(menu) ? EFFECT_SETTINGS : pick_effect(run);
+        if (try_step(run, effect))
+            return true;
+        misses += menu->of_effect[effect].count || run->schedule->only_shrink;
+    }
+    return false;
+}
+
+bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max_words,
+                  struct problem *problem)
+{
+    struct run run = {
+        .schedule = schedule,
+        .cx = {.module = module, .budget = &schedule->budget},
+        .random = {schedule->seed},
+        .problem = problem,
+    };
+    /* A step cannot be blamed for a module that came in broken. */
+    run.check = schedule->check && check_module(module, problem);
+
+    /* A run of the target costs as much as hundreds of steps, so most calls stack several. */
+    uint32_t steps = schedule->steps;
+    if (!steps) {
+        uint32_t most = 2U << random_below(&run.random, 4);
+        steps = 1 + random_below(&run.random, most);
+    }
+    while (steps && apply_one(&run))
+        steps--;
+
+    /* Settings ride along, so that a call never changes the markers alone. */
+    if (schedule->applied.count && !schedule->only_shrink && !run.broken &&
+        !has_only_settings(schedule->menu) && random_below(&run.random, SETTINGS_ONE_IN) == 0)
+        try_step(&run, EFFECT_SETTINGS);
+
+    schedule->only_shrink = true;
+    while (module->word_count > max_words && apply_one(&run))
+        continue;
+    return !run.broken;
+}

@@ -1,0 +1,27 @@
+/* Chooses and stacks steps, and turns to shrinking ones as a module nears a bound. */
+#pragma once
+
+#include "mutator/sites.h"
+
+/* The steps in use, by effect. A step stands there as many times as its weight. */
+struct menu {
+    LIST(const struct listed_step *) of_effect[EFFECT_COUNT];
+};
+
+void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed);
+
+struct schedule {
+    const struct menu *menu;
+    struct budget budget;
+    uint64_t seed;
+    uint32_t steps;   /* 0 leaves the number to the scheduler */
+    bool only_shrink; /* otherwise the pressure of the budget decides */
+    bool check;
+
+    LIST(const struct listed_step *) applied;
+};
+
+/* Applies the steps, or as many as will apply before the fuel runs out; then, if the module has
+ * more than max_words, shrinks it. Returns false, with the step's name, if the checker objects. */
+bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max_words,
+                  struct problem *problem);

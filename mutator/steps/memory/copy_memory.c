@@ -1,0 +1,36 @@
+#include "mutator/steps/step.h"
+
+static bool is_ordinary_pointer(const struct inst *pointer)
+{
+    const struct inst *type = pointer->type;
+    return type_is_private_pointer(type) ||
+           (type->op == SpvOpTypePointer && (type->words[0] == SpvStorageClassUniform ||
+                                             type->words[0] == SpvStorageClassStorageBuffer ||
+                                             type->words[0] == SpvStorageClassWorkgroup));
+}
+
+static bool copy_memory(struct step_context *cx, struct inst *site)
+{
+    struct inst *load = site->prev;
+    if (load != operand(site, 1) || load->op != SpvOpLoad || load->uses->next ||
+        load->word_count > 1 || site->word_count > 2 || !value_is_plain(load) || load->flags & (INST_DECORATED | INST_PINNED) ||
+        value_is_stood_for(load))
+        return false;
+    struct inst *target = operand(site, 0);
+    struct inst *source = operand(load, 0);
+    if (!is_ordinary_pointer(target) || !is_ordinary_pointer(source))
+        return false;
+
+    inst_rewrite(cx->module, site, SpvOpCopyMemory, ARGS(ID(target), ID(source)));
+    inst_remove(cx->module, load);
+    return true;
+}
+
+const struct step step_copy_memory = {
+    .summary = "Turns a load and the store of its value into OpCopyMemory.",
+    .covers = "replace_load_store_with_copy_memory",
+    .effect = EFFECT_KEEPS_SIZE,
+    .weight = 4,
+    .sites = site_is_store,
+    .apply = copy_memory,
+};

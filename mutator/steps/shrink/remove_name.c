@@ -1,0 +1,21 @@
+#include "mutator/steps/step.h"
+
+static bool is_name(const struct inst *inst)
+{
+    return inst->op == SpvOpName || inst->op == SpvOpMemberName;
+}
+
+static bool remove_name(struct step_context *cx, struct inst *site)
+{
+    inst_remove(cx->module, site);
+    return true;
+}
+
+const struct step step_remove_name = {
+    .summary = "Removes a debug name.",
+    .effect = EFFECT_SHRINKS,
+    .scope = SCOPE_GLOBAL,
+    .weight = 2,
+    .sites = is_name,
+    .apply = remove_name,
+};

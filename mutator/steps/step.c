@@ -1,0 +1,95 @@
+#include "mutator/steps/step.h"
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+bool may_grow_repeated(struct step_context *cx, const struct block *site, double repeats,
+                       struct growth growth)
+{
+    /* Code that never runs is not worth a step. */
+    double runs = block_runs(site) * repeats;
+    if (!(runs > 0) || !budget_has_room(cx->budget, cx->module, growth) ||
+        !budget_has_room_at(cx->budget, site, runs, growth))
+        return false;
+    cx->granted.words = larger(cx->granted.words, growth.words);
+    cx->granted.ids = larger(cx->granted.ids, growth.ids);
+    cx->granted.blocks = larger(cx->granted.blocks, growth.blocks);
+    cx->runs = runs > cx->runs ? runs : cx->runs;
+    return true;
+}
+
+bool may_grow(struct step_context *cx, const struct block *site, struct growth growth)
+{
+    return may_grow_repeated(cx, site, 1, growth);
+}
+
+bool route_use(struct step_context *cx, struct use *use, struct inst *synonym)
+{
+    facts_record_equal(cx->module, use->value, synonym);
+    use_replace(use, synonym);
+    return true;
+}
+
+bool can_recompute(const struct inst *inst)
+{
+    if (!inst->uses || !value_is_plain(inst) || inst->flags & (INST_DECORATED | INST_PINNED))
+        return false;
+    foreach_operand (use, inst)
+        if (!value_is_plain(use->value) || use->value == inst)
+            return false;
+    return true;
+}
+
+bool route_all_uses(struct step_context *cx, struct inst *inst, struct inst *synonym)
+{
+    facts_record_equal(cx->module, inst, synonym);
+    inst_replace_uses(inst, synonym);
+    return true;
+}
+
+bool site_has_free_operands(const struct inst *inst)
+{
+    return operation_of(inst)->free_operands != 0;
+}
+
+bool site_is_phi(const struct inst *inst)
+{
+    return inst->op == SpvOpPhi;
+}
+
+bool site_is_branch(const struct inst *inst)
+{
+    return inst->op == SpvOpBranch;
+}
+
+bool site_is_conditional(const struct inst *inst)
+{
+    return inst->op == SpvOpBranchConditional;
+}
+
+bool site_is_selection_merge(const struct inst *inst)
+{
+    return inst->op == SpvOpSelectionMerge;
+}
+
+bool site_is_function(const struct inst *inst)
+{
+    return inst->op == SpvOpFunction;
+}
+
+bool site_is_store(const struct inst *inst)
+{
+    return inst->op == SpvOpStore;
+}
+
+bool site_is_lanewise(const struct inst *inst)
+{
+    return inst_has_trait(inst, TRAIT_LANEWISE);
+}
+
+bool site_is_pure(const struct inst *inst)
+{
+    return inst_has_trait(inst, TRAIT_PURE);
+}
