@@ -55,12 +55,6 @@ static bool try_step(struct run *run, enum effect effect)
 {
     struct module *module = run->cx.module;
     const struct menu *menu = run->schedule->menu;
-    if (!menu->of_effect[effect].count)
-        return false;
-    if ((effect == EFFECT_GROWS || effect == EFFECT_SETTINGS) &&
-        !budget_has_room(run->cx.budget, module, (struct growth){0}))
-        return false;
-
     const struct listed_step *listed =
         menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
     run->cx = (struct step_context){module, run->cx.budget, {random_bits(&run->random)}, {0}, 0};
@@ -80,38 +74,51 @@ static bool try_step(struct run *run, enum effect effect)
     return applied;
 }
 
-/* Of 100 steps, 8 shrink in a module under half its budget, rising to 80 in a full one. */
-static enum effect pick_effect(struct run *run)
-{
-    enum { FEWEST_SHRINK = 8, MOST_SHRINK = 80, KEEP_SIZE = 14 };
-    if (run->schedule->only_shrink)
-        return EFFECT_SHRINKS;
-    double over_half = 2 * budget_pressure(run->cx.budget, run->cx.module) - 1;
-    over_half = over_half < 0 ? 0 : over_half > 1 ? 1 : over_half;
-    uint32_t shrink = FEWEST_SHRINK + (uint32_t)(over_half * (MOST_SHRINK - FEWEST_SHRINK));
-    uint32_t draw = random_below(&run->random, 100);
-    if (draw < shrink)
-        return EFFECT_SHRINKS;
-    return draw < shrink + KEEP_SIZE ? EFFECT_KEEPS_SIZE : EFFECT_GROWS;
-}
-
 static bool has_only_settings(const struct menu *menu)
 {
     return !menu->of_effect[EFFECT_GROWS].count && !menu->of_effect[EFFECT_KEEPS_SIZE].count &&
            !menu->of_effect[EFFECT_SHRINKS].count;
 }
 
+static bool has_room(const struct run *run)
+{
+    return budget_has_room(run->cx.budget, run->cx.module, (struct growth){0});
+}
+
+/* Of 100 tries, 8 shrink in a module under half its budget, rising to 80 in a full one. The
+ * settings are left to ride along, unless they are all that there is. Returns the total. */
+static uint32_t weigh_effects(const struct run *run, uint32_t weights[EFFECT_COUNT])
+{
+    enum { FEWEST_SHRINK = 8, MOST_SHRINK = 80, KEEP_SIZE = 14 };
+    const struct menu *menu = run->schedule->menu;
+    double over_half = 2 * budget_pressure(run->cx.budget, run->cx.module) - 1;
+    over_half = over_half < 0 ? 0 : over_half > 1 ? 1 : over_half;
+    bool may_change = !run->schedule->only_shrink;
+    bool may_add = may_change && has_room(run);
+    weights[EFFECT_SHRINKS] = FEWEST_SHRINK + (uint32_t)(over_half * (MOST_SHRINK - FEWEST_SHRINK));
+    weights[EFFECT_KEEPS_SIZE] = may_change ? KEEP_SIZE : 0;
+    weights[EFFECT_GROWS] = may_add ? 100 - KEEP_SIZE - weights[EFFECT_SHRINKS] : 0;
+    weights[EFFECT_SETTINGS] = may_add && has_only_settings(menu);
+
+    uint32_t total = 0;
+    for (uint32_t effect = 0; effect < EFFECT_COUNT; effect++)
+        total += weights[effect] = menu->of_effect[effect].count ? weights[effect] : 0;
+    return total;
+}
+
 /* Returns false when it is no use going on. */
 static bool apply_one(struct run *run)
 {
-    const struct menu *menu = run->schedule->menu;
-    for (uint32_t misses = 0; misses < MOST_MISSES;) {
+    uint32_t weights[EFFECT_COUNT];
+    uint32_t total = weigh_effects(run, weights);
+    for (uint32_t misses = 0; total && misses < MOST_MISSES; misses++) {
         if (run->broken || run->fuel_spent >= run->cx.budget->fuel)
             break;
-        enum effect effect = has_only_settings(menu) ? EFFECT_SETTINGS : pick_effect(run);
+        enum effect effect = EFFECT_GROWS;
+        for (uint32_t draw = random_below(&run->random, total); draw >= weights[effect]; effect++)
+            draw -= weights[effect];
         if (try_step(run, effect))
             return true;
-        misses += menu->of_effect[effect].count || run->schedule->only_shrink;
     }
     return false;
 }
@@ -139,7 +146,8 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
 
     /* Settings ride along, so that a call never changes the markers alone. */
     if (schedule->applied.count && !schedule->only_shrink && !run.broken &&
-        !has_only_settings(schedule->menu) && random_below(&run.random, SETTINGS_ONE_IN) == 0)
+        schedule->menu->of_effect[EFFECT_SETTINGS].count && !has_only_settings(schedule->menu) &&
+        random_below(&run.random, SETTINGS_ONE_IN) == 0 && has_room(&run))
         try_step(&run, EFFECT_SETTINGS);
 
     schedule->only_shrink = true;

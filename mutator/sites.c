@@ -3,6 +3,11 @@
 /* What can shrink is rare, and its checks fail early. */
 enum { TRIES = 8, SHRINKING_TRIES = 48 };
 
+static bool is_site(const struct step *step, const struct inst *inst)
+{
+    return !inst_is_removed(inst) && (!step->sites || step->sites(inst));
+}
+
 static inst_list *sites_for(struct module *module, site_indexes *indexes, const struct step *step)
 {
     const inst_list *source = step->scope == SCOPE_BODY ? &module->body : &module->globals;
@@ -16,7 +21,7 @@ static inst_list *sites_for(struct module *module, site_indexes *indexes, const 
     }
     for (; index->scanned < source->count; index->scanned++) {
         struct inst *inst = source->at[index->scanned];
-        if (!step->sites || step->sites(inst))
+        if (is_site(step, inst))
             list_push(module->arena, &index->sites, inst);
     }
     return &index->sites;
@@ -46,7 +51,7 @@ bool apply_somewhere(struct step_context *cx, site_indexes *indexes, const struc
         /* A partial shuffle: the sites tried so far gather at the front. */
         uint32_t choice = tried + pick_below(cx, sites->count - tried);
         struct inst *site = sites->at[choice];
-        if (inst_is_removed(site) || (step->sites && !step->sites(site))) {
+        if (!is_site(step, site)) {
             sites->at[choice] = sites->at[--sites->count];
             continue;
         }

@@ -43,12 +43,20 @@ static bool index_may_vary(const struct use *index)
     return type && type->op != SpvOpTypeStruct;
 }
 
+/* A subpass input is read at a constant (0, 0). */
+static bool coordinate_may_vary(const struct inst *image_type)
+{
+    return image_type->op == SpvOpTypeImage && image_type->words[1] != SpvDimSubpassData;
+}
+
 bool use_accepts_any_value(const struct use *use)
 {
     uint32_t index = use_index(use);
     if (!value_is_plain(use->value) || !use->user->block || use->user->block->function->frozen ||
         !(operation_of(use->user)->free_operands >> (index < 7 ? index : 7) & 1))
         return false;
+    if (use->user->op == SpvOpImageRead)
+        return coordinate_may_vary(operand(use->user, 0)->type);
     return !inst_is_access_chain(use->user) || index_may_vary(use);
 }
 

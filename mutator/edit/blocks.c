@@ -3,25 +3,24 @@
 #include "mutator/analysis/cfg.h"
 #include "mutator/analysis/constructs.h"
 #include "mutator/analysis/dominance.h"
+#include "mutator/ir/types.h"
 
 /* Images and samplers must be consumed in the block that makes or loads them. */
-static bool is_bound_to_block(const struct inst *value)
+static bool is_image_live_at(const struct inst *inst)
 {
-    return value->type->op == SpvOpTypeSampledImage || value->type->op == SpvOpTypeImage ||
-           value->type->op == SpvOpTypeSampler;
+    for (const struct inst *earlier = inst->prev; earlier != inst->block->label; earlier = earlier->prev)
+        if (type_is_image_or_sampler(earlier->type))
+            foreach_use (use, earlier)
+                if (use->user->block == inst->block && !inst_precedes(use->user, inst))
+                    return true;
+    return false;
 }
 
 bool can_split_before(const struct inst *inst)
 {
     const struct block *block = inst->block;
-    if (!inst_is_insertion_point(inst) || block_is_loop_header(block) || block->function->opaque)
-        return false;
-    for (const struct inst *earlier = inst->prev; earlier != block->label; earlier = earlier->prev)
-        if (is_bound_to_block(earlier))
-            foreach_use (use, earlier)
-                if (use->user->block == block && !inst_precedes(use->user, inst))
-                    return false;
-    return true;
+    return inst_is_insertion_point(inst) && !block_is_loop_header(block) && !block->function->opaque &&
+           !(block_module(block)->features & FEATURE_IMAGES && is_image_live_at(inst));
 }
 
 /* Phis name a block's end; everything else names its start. */

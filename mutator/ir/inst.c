@@ -95,12 +95,14 @@ static void link_after(struct module *module, struct inst *inst, struct inst *af
     list_as_site(module, inst);
 }
 
-/* Takes a small part of the gap, because a builder adds many instructions in a row. */
+/* Takes a small part of the gap, because a builder adds many instructions in a row. Variables and
+ * phis pile up the other way, each before the last, in the lower half that is left to them. */
 static void take_order(struct inst *inst)
 {
     uint32_t low = inst->prev->order;
     uint32_t gap = (inst == inst->block->last ? UINT32_MAX : inst->next->order) - low;
-    inst->order = low + gap / 16 + 1;
+    bool piles_up = inst->prev == inst->block->label && (inst->op == SpvOpVariable || inst->op == SpvOpPhi);
+    inst->order = piles_up ? low + gap - 1 : low + gap / 16 + 1;
     inst->block->ordered = gap >= 2;
 }
 
@@ -221,10 +223,11 @@ bool inst_precedes(const struct inst *a, const struct inst *b)
 {
     struct block *block = a->block;
     if (!block->ordered) {
-        uint32_t spacing = UINT32_MAX / (block->size + 1);
-        uint32_t position = 0;
+        uint32_t order = UINT32_MAX / 2;
+        uint32_t spacing = order / (block->size + 1);
         foreach_inst (inst, block)
-            inst->order = spacing * position++;
+            inst->order = order += spacing;
+        block->label->order = 0;
         block->ordered = true;
     }
     return a->order < b->order;

@@ -90,6 +90,7 @@ enum feature {
     FEATURE_FLOAT16 = 1 << 3,
     FEATURE_FLOAT_CONTROLS2 = 1 << 4,
     FEATURE_LINKAGE = 1 << 5,
+    FEATURE_IMAGES = 1 << 6, /* no capability: the module declares an image or sampler type */
 };
 
 typedef LIST(struct inst *) inst_list;

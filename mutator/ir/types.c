@@ -42,9 +42,11 @@ static uint64_t members_size(const struct inst *type)
     }
 }
 
-void type_measure(const struct module *module, struct inst *type)
+void type_measure(struct module *module, struct inst *type)
 {
-    if (type->op == SpvOpTypeBool) {
+    if (type_is_image_or_sampler(type)) {
+        module->features |= FEATURE_IMAGES;
+    } else if (type->op == SpvOpTypeBool) {
         type->plain_size = 1;
     } else if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) {
         type->plain_size = can_compute_with(module, type);

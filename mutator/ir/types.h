@@ -13,8 +13,8 @@ static inline bool type_is_plain(const struct inst *type)
     return type->plain_size != 0;
 }
 
-/* Works out plain_size for a new declaration. */
-void type_measure(const struct module *module, struct inst *type);
+/* Works out plain_size, and the module's features, for a new declaration. */
+void type_measure(struct module *module, struct inst *type);
 
 static inline bool type_is_scalar(const struct inst *type)
 {
@@ -24,6 +24,11 @@ static inline bool type_is_scalar(const struct inst *type)
 static inline bool type_is_vector(const struct inst *type)
 {
     return type_is_plain(type) && type->op == SpvOpTypeVector;
+}
+
+static inline bool type_is_image_or_sampler(const struct inst *type)
+{
+    return type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage;
 }
 
 /* A vector's component type; any other type itself. */

@@ -10,7 +10,8 @@ bool may_grow_repeated(struct step_context *cx, const struct block *site, double
 {
     /* Code that never runs is not worth a step. */
     double runs = block_runs(site) * repeats;
-    if (!(runs > 0) || !budget_has_room(cx->budget, cx->module, growth) ||
+    bool is_free = !growth.words && !growth.ids && !growth.blocks; /* the scheduler has asked */
+    if (!(runs > 0) || (!is_free && !budget_has_room(cx->budget, cx->module, growth)) ||
         !budget_has_room_at(cx->budget, site, runs, growth))
         return false;
     cx->granted.words = larger(cx->granted.words, growth.words);
@@ -45,7 +46,12 @@ bool can_recompute(const struct inst *inst)
 bool route_all_uses(struct step_context *cx, struct inst *inst, struct inst *synonym)
 {
     facts_record_equal(cx->module, inst, synonym);
-    inst_replace_uses(inst, synonym);
+    foreach_use (use, inst) {
+        bool makes_synonym = use->user->block == inst->block && inst_precedes(inst, use->user) &&
+                             !inst_precedes(synonym, use->user);
+        if (!makes_synonym)
+            use_replace(use, synonym);
+    }
     return true;
 }
 

@@ -118,7 +118,7 @@ bool route_use(struct step_context *cx, struct use *use, struct inst *synonym);
 
 /* Whether its result is used, and computing it another way gives exactly the same. */
 bool can_recompute(const struct inst *inst);
-/* Records that `synonym` equals it, and moves its uses there. Returns true. */
+/* Records that `synonym` follows and equals it, and moves the later uses there. Returns true. */
 bool route_all_uses(struct step_context *cx, struct inst *inst, struct inst *synonym);
 
 /* Site tests that several steps share, so that they share an index too. */

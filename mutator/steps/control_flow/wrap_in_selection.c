@@ -23,7 +23,7 @@ static struct inst *pick_end(struct step_context *cx, struct inst *start)
 
 static bool can_wrap(struct step_context *cx, struct inst *start, struct inst *end)
 {
-    if (!block_is_reachable(end->block) || !can_split_before(start) || !can_split_before(end))
+    if (!block_is_reachable(end->block) || !can_split_before(end))
         return false;
     struct growth growth = {.blocks = 2, .nesting = 1};
     if (start->block == end->block)
@@ -76,6 +76,8 @@ static void carry_through_phi(struct step_context *cx, struct inst *value, const
 
 static bool wrap_in_selection(struct step_context *cx, struct inst *site)
 {
+    if (!can_split_before(site))
+        return false;
     struct inst *end = pick_end(cx, site);
     if (!can_wrap(cx, site, end))
         return false;

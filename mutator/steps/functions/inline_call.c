@@ -2,6 +2,9 @@
 #include "mutator/edit/clone.h"
 #include "mutator/steps/step.h"
 
+/* A larger callee would cost that much to survey at each try, often only to be declined. */
+enum { MOST_INSTRUCTIONS = 1024 };
+
 /* What a copy of the callee needs. */
 struct survey {
     struct growth growth;
@@ -65,6 +68,10 @@ static bool can_inline(struct step_context *cx, const struct inst *call, struct 
     const struct function *callee = definition->block->function;
     if (callee == call->block->function || callee->opaque || !survey_parameters(call, callee, survey))
         return false;
+    uint32_t size = 0;
+    foreach_block (block, callee)
+        if ((size += block->size) > MOST_INSTRUCTIONS)
+            return false;
     foreach_block (block, callee)
         if (!survey_block(block, nest_of(call->block)->under_continue, survey))
             return false;
