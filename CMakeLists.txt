@@ -44,6 +44,7 @@ endif()
 
 add_subdirectory(mutator)
 find_package(PkgConfig REQUIRED)
+find_package(Vulkan REQUIRED)
 add_subdirectory(harnesses)
 add_subdirectory(cli)
 add_subdirectory(seeds)

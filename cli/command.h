@@ -7,7 +7,12 @@
 
 #include <popt.h>
 
-enum exit_status { EXIT_CLEAN, EXIT_FINDING, EXIT_BAD_INPUT, EXIT_INCONCLUSIVE };
+enum exit_status {
+    EXIT_CLEAN,
+    EXIT_FINDING,
+    EXIT_BAD_INPUT,
+    EXIT_INCONCLUSIVE
+};
 
 /* Each gets its own name as argv[0]. */
 int command_hunt(int argc, const char **argv);

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PROGRESS_SECONDS = 10, LOG_TAIL_BYTES = 1200, MAX_LOG_BYTES = 1 << 24 };
+enum {
+    PROGRESS_SECONDS = 10,
+    LOG_TAIL_BYTES = 1200,
+    MAX_LOG_BYTES = 1 << 24
+};
 
 static const char *target, *seconds, *folder, *engine = "libfuzzer", *jobs = "1";
 
@@ -49,7 +53,8 @@ static void print_log_tail(const char *path)
 /* A harness that cannot run, for want of a driver say, fails even on an empty input. */
 static void check_harness(double deadline)
 {
-    const char *const argv[] = {HARNESS, "/dev/null", NULL};
+    const char *const argv[] = {HARNESS, WORK "/empty", NULL};
+    write_output(argv[1], (struct spvmut_bytes){(const uint8_t *)"", 0});
     pid_t process = process_start(argv, (const char *const[]){NULL}, WORK "/check.log");
     int status = process_wait(process, deadline);
     process_end(process, 0);
@@ -124,7 +129,8 @@ int command_hunt(int argc, const char **argv)
     size_t findings = print_progress(&campaign, start);
     summarize_findings(folder, true);
     if (waiting)
-        printf("%zu saved inputs still wait to be examined; the same command takes them up.\n", waiting);
+        printf("%zu saved inputs still wait to be examined; the same command takes them up.\n",
+               waiting);
     if (findings)
         return EXIT_FINDING;
     return !engine_ran ? EXIT_BAD_INPUT : waiting ? EXIT_INCONCLUSIVE : EXIT_CLEAN;

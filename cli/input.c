@@ -69,7 +69,9 @@ struct input read_input(const char *path, const char *env)
     check_env(path, env ? env : "");
     if (text.module.at)
         choose_version(text.module, text.version,
-                       env ? env : env_is_known(input.settings.env) ? input.settings.env : "");
+                       env                                ? env
+                       : env_is_known(input.settings.env) ? input.settings.env
+                                                          : "");
     if (env && *env && strcmp(env, input.settings.env) != 0) {
         if (version_of(&input) > env_latest_version(env))
             refuse("%s: it is SPIR-V 1.%u, which %s does not take", path,

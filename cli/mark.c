@@ -14,7 +14,8 @@ static const struct poptOption table[] = {
     {"val", 0, POPT_ARG_STRING, &val, 0, "the spirv-val flags for fuzz-val", "FLAGS"},
     {"inputs", 0, POPT_ARG_STRING, &inputs, 0, "the seed that fills the buffers", "N"},
     {"defined", 0, POPT_ARG_NONE, &defined, 0,
-     "promise that it is integer, free of races and defined for all inputs, so that fuzz-vulkan runs it",
+     "promise that it is integer, free of races and defined for all inputs, so that fuzz-vulkan "
+     "runs it",
      NULL},
     POPT_AUTOHELP POPT_TABLEEND,
 };
@@ -28,7 +29,8 @@ static void set_flags(char *setting, size_t size, const char *option, const char
         size_t flag_length = strcspn(flags, ", \t");
         if (length + 1 + flag_length >= size)
             refuse("%s takes at most %zu characters", option, size - 2);
-        length += (size_t)sprintf(setting + length, "%s%.*s", length ? "," : "", (int)flag_length, flags);
+        length +=
+            (size_t)sprintf(setting + length, "%s%.*s", length ? "," : "", (int)flag_length, flags);
         flags += flag_length;
     }
 }

@@ -28,8 +28,10 @@ static void describe_steps(const struct spvmut *mutator, const char *path)
         if (verbose)
             puts(name);
     if (options.steps && count < strtoull(options.steps, NULL, 10))
-        fprintf(stderr, "spirv-mutate: %s: stopped after %zu of %s steps (no more apply within the budget)\n",
-                path, count, options.steps);
+        fprintf(
+            stderr,
+            "spirv-mutate: %s: stopped after %zu of %s steps (no more apply within the budget)\n",
+            path, count, options.steps);
 }
 
 int command_mutate(int argc, const char **argv)

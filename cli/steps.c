@@ -7,7 +7,8 @@
 static int as_json;
 
 static const struct poptOption table[] = {
-    {"json", 0, POPT_ARG_NONE, &as_json, 0, "print an array of {name, level, family, covers, summary}", NULL},
+    {"json", 0, POPT_ARG_NONE, &as_json, 0,
+     "print an array of {name, level, family, covers, summary}", NULL},
     POPT_AUTOHELP POPT_TABLEEND,
 };
 

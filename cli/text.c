@@ -43,7 +43,8 @@ static void read_header_comments(const char *text, struct assembly *assembly)
             assembly->version = SPIRV_VERSION(1, minor);
         } else if (read_word(&comment, "env:")) {
             comment += strspn(comment, " \t");
-            snprintf(assembly->env, sizeof assembly->env, "%.*s", (int)strcspn(comment, " \t\n"), comment);
+            snprintf(assembly->env, sizeof assembly->env, "%.*s", (int)strcspn(comment, " \t\n"),
+                     comment);
         }
     }
 }

@@ -1,5 +1,5 @@
-find_package(Vulkan REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 # CMAKE_PREFIX_PATH picks the SPIRV-Tools under test, static or shared.
 find_path(SPVMUT_TOOLS_HEADERS spirv-tools/optimizer.hpp REQUIRED)
@@ -10,7 +10,7 @@ message(STATUS "SPIRV-Tools under test: ${SPVMUT_TOOLS_OPT_LIBRARY}")
 add_library(spvmut-harness STATIC
   files.c finding.c test_case.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
-target_link_libraries(spvmut-harness PUBLIC spvmut-internal PkgConfig::jansson
+target_link_libraries(spvmut-harness PUBLIC spvmut-internal PkgConfig::jansson PkgConfig::xxhash
                       "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
 
 add_library(spvmut-vulkan STATIC targets/vulkan_driver.c targets/vulkan_reflect.c targets/vulkan_run.c)
@@ -30,20 +30,22 @@ find_library(SPVMUT_AFL_DRIVER libAFLDriver.a PATH_SUFFIXES afl HINTS ENV AFL_PA
 find_file(SPVMUT_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl HINTS ENV AFL_PATH
           PATHS ${CMAKE_SYSTEM_PREFIX_PATH})
 
-function(spvmut_add_libfuzzer_harness name)
-  add_executable(${name} ${ARGN} "${PROJECT_SOURCE_DIR}/harnesses/feedback_libfuzzer.c")
-  target_link_libraries(${name} PRIVATE spvmut-harness spirv-mutate-libfuzzer)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+# Adds NAME for libFuzzer and NAME-afl for AFL++, from fuzz_TARGET.c and any further sources.
+function(spvmut_add_harness name target)
+  set(folder "${PROJECT_SOURCE_DIR}/harnesses")
+  set(sources "${folder}/fuzz_${target}.c" "${folder}/feedback.c" ${ARGN})
+  set(library $<IF:$<STREQUAL:${target},vulkan>,spvmut-vulkan,spvmut-harness>)
+  if(SPVMUT_HAS_LIBFUZZER)
+    add_executable(${name} ${sources} "${folder}/feedback_libfuzzer.c")
+    target_link_libraries(${name} PRIVATE ${library} spirv-mutate-libfuzzer)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+  if(SPVMUT_AFL_DRIVER AND SPVMUT_AFL_RUNTIME)
+    add_executable(${name}-afl ${sources} "${folder}/feedback_afl.c" "${SPVMUT_AFL_RUNTIME}")
+    target_link_libraries(${name}-afl PRIVATE ${library} "${SPVMUT_AFL_DRIVER}")
+  endif()
 endfunction()
 
 foreach(target opt val vulkan)
-  set(library $<IF:$<STREQUAL:${target},vulkan>,spvmut-vulkan,spvmut-harness>)
-  if(SPVMUT_HAS_LIBFUZZER)
-    spvmut_add_libfuzzer_harness(fuzz-${target} fuzz_${target}.c feedback.c)
-    target_link_libraries(fuzz-${target} PRIVATE ${library})
-  endif()
-  if(SPVMUT_AFL_DRIVER AND SPVMUT_AFL_RUNTIME)
-    add_executable(fuzz-${target}-afl fuzz_${target}.c feedback.c feedback_afl.c "${SPVMUT_AFL_RUNTIME}")
-    target_link_libraries(fuzz-${target}-afl PRIVATE ${library} "${SPVMUT_AFL_DRIVER}")
-  endif()
+  spvmut_add_harness(fuzz-${target} ${target})
 endforeach()

@@ -3,10 +3,11 @@
 #include "mutator/ir/module.h"
 
 #include <stdlib.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { OPCODE_SLOTS = 512 };
+enum {
+    OPCODE_SLOTS = 512
+};
 
 static bool is_on(void)
 {
@@ -49,6 +50,14 @@ void feedback_note_module(const char *what, struct words module)
             feedback_hit(pair);
         seen[pair / 64] |= (uint64_t)1 << pair % 64;
     }
+}
+
+void feedback_note_input(struct words module, bool is_taken)
+{
+    /* libFuzzer gives up on a corpus that reaches nothing, such as an empty one. */
+    feedback_hit(0);
+    if (is_taken)
+        feedback_note_module("input", module);
 }
 
 void feedback_note_change(const char *pass, struct words before, struct words after)

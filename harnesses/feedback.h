@@ -5,10 +5,14 @@
 
 #include "harnesses/targets/spirv_tools.h"
 
-enum { FEEDBACK_FEATURES = 1 << 15 };
+enum {
+    FEEDBACK_FEATURES = 1 << 15
+};
 
 /* Which opcodes follow each other. `what` keeps one module of a run apart from another. */
 void feedback_note_module(const char *what, struct words module);
+/* The same for the input of a run, if the target gets it. */
+void feedback_note_input(struct words module, bool is_taken);
 /* Which opcodes a pass made more or fewer of. */
 void feedback_note_change(const char *pass, struct words before, struct words after);
 void feedback_note_text(const char *text);

@@ -11,10 +11,11 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FINDING_FORMAT = 1 };
+enum {
+    FINDING_FORMAT = 1
+};
 
 static char *path_of(const char *folder, const struct finding *finding, const char *rest)
 {

@@ -40,11 +40,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct test_case test = test_case_read(data, size);
     struct message why;
-    if (test_case_validate(&test)) {
-        feedback_note_module("input", test.module);
-        if (gives_invalid_output(&test, &why))
-            report_invalid_output(&test, why);
-    }
+    bool is_valid = test_case_validate(&test);
+    feedback_note_input(test.module, is_valid);
+    if (is_valid && gives_invalid_output(&test, &why))
+        report_invalid_output(&test, why);
     test_case_free(&test);
     return 0;
 }

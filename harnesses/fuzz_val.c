@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct test_case test = test_case_read(data, size);
-    feedback_note_module("input", test.module);
+    feedback_note_input(test.module, true);
     bool has_env = test_case_validate(&test) || *test.settings.env;
     if (*test.settings.val && test.module.count) {
         struct message why;

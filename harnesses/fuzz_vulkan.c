@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* At the first input, because AFL++ forks after initialization. */
@@ -22,17 +21,6 @@ static struct driver *the_driver(void)
         _Exit(2); /* libFuzzer would take exit() for a crash */
     }
     return driver;
-}
-
-static bool run(struct words module, const struct compute_interface *interface, uint32_t input_seed,
-                struct buffer_contents *contents)
-{
-    *contents = (struct buffer_contents){0};
-    for (uint32_t i = 0; i < interface->buffer_count; i++)
-        for (uint32_t word = 0; word < BUFFER_WORDS; word++)
-            contents->words[i][word] =
-                input_word(input_seed, interface->buffers[i].set, interface->buffers[i].binding, word);
-    return driver_run(the_driver(), module, interface, contents);
 }
 
 /* The variant depends on the module alone, so that a stored input reproduces. */
@@ -51,8 +39,9 @@ static void report_difference(const struct test_case *test, struct words variant
                               uint32_t varied)
 {
     char *signature = format("%s: a module and its variant differ", driver_name(the_driver()));
-    char *detail = format("word %u of buffer %u:%u is 0x%08x from module.spv, but 0x%08x from variant.spv",
-                          word, buffer->set, buffer->binding, original, varied);
+    char *detail =
+        format("word %u of buffer %u:%u is 0x%08x from module.spv, but 0x%08x from variant.spv",
+               word, buffer->set, buffer->binding, original, varied);
     finding_report(&(struct finding){.kind = "wrong-value",
                                      .target = "vulkan",
                                      .signature = signature,
@@ -67,12 +56,12 @@ static void report_difference(const struct test_case *test, struct words variant
 static void compare(const struct test_case *test, struct words variant,
                     const struct compute_interface *interface)
 {
-    struct buffer_contents original;
-    struct buffer_contents varied;
+    struct buffer_contents original = input_contents(interface, test->settings.inputs);
+    struct buffer_contents varied = original;
     struct message why;
-    if (!run(test->module, interface, test->settings.inputs, &original) || !variant.count ||
+    if (!driver_run(the_driver(), test->module, interface, &original) || !variant.count ||
         !validate(variant, test->settings.env, "", &why) ||
-        !run(variant, interface, test->settings.inputs, &varied))
+        !driver_run(the_driver(), variant, interface, &varied))
         return;
     for (uint32_t i = 0; i < interface->buffer_count; i++) {
         for (uint32_t word = 0; word < BUFFER_WORDS; word++) {
@@ -90,17 +79,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct driver *driver = the_driver();
     struct test_case test = test_case_read(data, size);
     struct compute_interface interface;
-    if (test_case_validate(&test) && driver_takes_env(driver, test.settings.env) &&
-        reflect_compute(test.module, driver, &interface)) {
-        feedback_note_module("input", test.module);
-        if (test.settings.defined) {
-            struct test_case variant = make_variant(&test);
-            compare(&test, variant.module, &interface);
-            test_case_free(&variant);
-        } else {
-            /* It might never end, or write out of bounds, so it is only compiled. */
-            driver_run(driver, test.module, &interface, NULL);
-        }
+    bool is_legal = test_case_validate(&test) && driver_takes_env(driver, test.settings.env) &&
+                    reflect_compute(test.module, driver, &interface);
+    feedback_note_input(test.module, is_legal);
+    if (is_legal && test.settings.defined) {
+        struct test_case variant = make_variant(&test);
+        compare(&test, variant.module, &interface);
+        test_case_free(&variant);
+    } else if (is_legal) {
+        /* It might never end, or write out of bounds, so it is only compiled. */
+        driver_run(driver, test.module, &interface, NULL);
     }
     test_case_free(&test);
     return 0;

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 struct spvmut *harness_mutator(void)
@@ -72,7 +71,8 @@ const char *test_case_last_pass(const struct test_case *test)
 
 uint32_t input_word(uint32_t input_seed, uint32_t set, uint32_t binding, uint32_t index)
 {
-    static const uint32_t edges[] = {0, 1, 0xffffffff, 0x7fffffff, 0x80000000, 0xff, 0x8000, 0xffff};
+    static const uint32_t edges[] = {0,          1,    0xffffffff, 0x7fffffff,
+                                     0x80000000, 0xff, 0x8000,     0xffff};
     const uint32_t place[] = {set, binding, index};
     uint64_t hash = XXH3_64bits_withSeed(place, sizeof place, input_seed);
     switch (hash >> 62) {

@@ -1,13 +1,17 @@
 /* The built-in module: for (i = 0; i < 4; i++) buffer[i] ^= i; */
 #include "mutator/mutator.h"
 
+/* clang-format off */
 enum {
     MAIN = 1,
     VOID, MAIN_TYPE, BOOL, UINT, ZERO, ONE, FOUR, WORDS, BLOCK, BLOCK_POINTER, WORD_POINTER, BUFFER,
     ENTRY, HEADER, BODY, CONTINUE, MERGE, INDEX, IS_BELOW, POINTER, OLD, NEW, NEXT, BOUND,
 };
+/* clang-format on */
 
-enum { NAME_MAIN = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24 };
+enum {
+    NAME_MAIN = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24
+};
 
 #define OP(name, ...)                                                                              \
     (uint32_t)(1 + sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)) << SpvWordCountShift |    \
@@ -15,6 +19,7 @@ enum { NAME_MAIN = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24 };
         __VA_ARGS__
 #define BARE_OP(name) (1 << SpvWordCountShift | SpvOp##name)
 
+/* clang-format off */
 static const uint32_t words[] = {
     SpvMagicNumber, SPIRV_VERSION(1, 0), 0, BOUND, 0,
     OP(Capability, SpvCapabilityShader),
@@ -59,6 +64,7 @@ static const uint32_t words[] = {
     BARE_OP(Return),
     BARE_OP(FunctionEnd),
 };
+/* clang-format on */
 
 struct spvmut_bytes fallback_module(void)
 {

@@ -22,8 +22,9 @@ static enum spvmut_status configure(struct spvmut *mutator, const struct spvmut_
 {
     struct problem problem;
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
-    return options_apply(mutator, options, &problem) ? SPVMUT_OK
-                                                     : fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
+    return options_apply(mutator, options, &problem)
+               ? SPVMUT_OK
+               : fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
 }
 
 struct spvmut *spvmut_create(const struct spvmut_options *options)
@@ -69,13 +70,15 @@ static bool read_binary(struct spvmut *mutator, struct spvmut_bytes input, struc
     return binary_read(&mutator->module, input.data, input.size, binary, problem);
 }
 
-static struct module *load(struct spvmut *mutator, struct spvmut_bytes input, struct problem *problem)
+static struct module *load(struct spvmut *mutator, struct spvmut_bytes input,
+                           struct problem *problem)
 {
     struct binary binary;
     struct id_table ids;
     if (!read_binary(mutator, input, &binary, problem))
         return NULL;
-    struct module *module = module_parse(&mutator->module, &mutator->scratch, binary, &ids, problem);
+    struct module *module =
+        module_parse(&mutator->module, &mutator->scratch, binary, &ids, problem);
     if (module)
         facts_load(module, &ids, facts_unseal(binary));
     return module;
@@ -86,7 +89,8 @@ static struct binary emit(struct spvmut *mutator, const struct module *module,
 {
     struct arena *arena = &mutator->outputs[mutator->next_output ^= 1];
     arena_reset(arena);
-    struct binary binary = {arena_array(arena, uint32_t, module->word_count), module->word_count, false};
+    struct binary binary = {arena_array(arena, uint32_t, module->word_count), module->word_count,
+                            false};
     module_emit(module, binary.words);
     *output = (struct spvmut_bytes){(const uint8_t *)binary.words, binary.count * sizeof(uint32_t)};
     return binary;
@@ -110,22 +114,25 @@ static enum spvmut_status transform(struct spvmut *mutator, struct module *modul
                                     struct schedule schedule, size_t max_size,
                                     struct spvmut_bytes *output)
 {
-    /* A module that is over the budget may stay as large as it is. */
     size_t size = module->word_count * sizeof(uint32_t);
-    size_t most = smaller(max_size, size > mutator->budget.bytes ? size : mutator->budget.bytes);
-    uint32_t max_words = (uint32_t)(most / sizeof(uint32_t));
     schedule.menu = &mutator->menu;
     schedule.check = mutator->check;
     schedule.budget = mutator->budget;
     schedule.budget.bytes = (uint32_t)smaller(max_size, mutator->budget.bytes);
 
-    struct problem problem;
+    /* A module at or over a bound may stay as large as it is, and no more. */
     markers_remove(module, FACTS_MARKER);
+    bool has_room = budget_has_room(&schedule.budget, module, (struct growth){0});
+    size_t most = has_room ? schedule.budget.bytes : smaller(max_size, size);
+    uint32_t max_words = (uint32_t)(most / sizeof(uint32_t));
+
+    struct problem problem;
     mutator->last = schedule;
     if (!schedule_run(&mutator->last, module, max_words, &problem))
         return fail(mutator, SPVMUT_BROKEN_STEP, problem.text);
     if (!mutator->last.applied.count)
-        return fail(mutator, SPVMUT_NO_MUTANT, "none of the chosen steps applies within the budget");
+        return fail(mutator, SPVMUT_NO_MUTANT,
+                    "none of the chosen steps applies within the budget");
     if (module->word_count > max_words)
         return fail(mutator, SPVMUT_NO_MUTANT, "no mutant fits in the size allowed");
     emit_with_facts(mutator, module, max_words, output);

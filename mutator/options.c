@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static const char *const level_names[] = {[LEVEL_EQUIVALENT] = "equivalent", [LEVEL_VALID] = "valid"};
+static const char *const level_names[] = {
+    [LEVEL_EQUIVALENT] = "equivalent", [LEVEL_VALID] = "valid"};
 
 struct spvmut_options spvmut_options_from_environment(void)
 {
@@ -49,13 +50,15 @@ static bool choose_named(const char *list, bool *chosen, bool choice, struct pro
         size_t length = strcspn(list, ", ");
         bool is_known = false;
         for (uint32_t i = 0; i < step_count; i++) {
-            if (is_word(step_list[i].name, list, length) || is_word(step_list[i].family, list, length)) {
+            if (is_word(step_list[i].name, list, length) ||
+                is_word(step_list[i].family, list, length)) {
                 chosen[i] = choice;
                 is_known = true;
             }
         }
         if (!is_known)
-            return problem_set(problem, "there is no step or family '%.*s' (see spirv-mutate steps)",
+            return problem_set(problem,
+                               "there is no step or family '%.*s' (see spirv-mutate steps)",
                                length < 80 ? (int)length : 80, list);
         list += length;
     }
@@ -67,7 +70,8 @@ static bool parse_level(const char *text, enum level *level, struct problem *pro
     for (*level = LEVEL_EQUIVALENT; *level <= LEVEL_VALID; ++*level)
         if (!strcmp(is_given(text) ? text : "valid", level_names[*level]))
             return true;
-    return problem_set(problem, "there are no steps for the level '%.40s' (choose equivalent or valid)", text);
+    return problem_set(
+        problem, "there are no steps for the level '%.40s' (choose equivalent or valid)", text);
 }
 
 static bool fill_menu(struct spvmut *mutator, const struct spvmut_options *options,

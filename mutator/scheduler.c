@@ -45,7 +45,8 @@ static bool check_step(struct run *run, const struct step *step, bool applied, s
         allowed = (struct growth){.words = FREE_WORDS + run->cx.granted.words,
                                   .ids = FREE_IDS + run->cx.granted.ids,
                                   .blocks = run->cx.granted.blocks};
-    if (after.words > before.words + allowed.words || after.blocks > before.blocks + allowed.blocks ||
+    if (after.words > before.words + allowed.words ||
+        after.blocks > before.blocks + allowed.blocks ||
         after.bound > (uint64_t)before.bound + allowed.ids)
         return problem_set(problem, "it added more than the budget allowed");
     return check_module(run->cx.module, problem);
@@ -89,7 +90,11 @@ static bool has_room(const struct run *run)
  * settings are left to ride along, unless they are all that there is. Returns the total. */
 static uint32_t weigh_effects(const struct run *run, uint32_t weights[EFFECT_COUNT])
 {
-    enum { FEWEST_SHRINK = 8, MOST_SHRINK = 80, KEEP_SIZE = 14 };
+    enum {
+        FEWEST_SHRINK = 8,
+        MOST_SHRINK = 80,
+        KEEP_SIZE = 14
+    };
     const struct menu *menu = run->schedule->menu;
     double over_half = 2 * budget_pressure(run->cx.budget, run->cx.module) - 1;
     over_half = over_half < 0 ? 0 : over_half > 1 ? 1 : over_half;

@@ -1,7 +1,10 @@
 #include "mutator/sites.h"
 
 /* What can shrink is rare, and its checks fail early. */
-enum { TRIES = 8, SHRINKING_TRIES = 48 };
+enum {
+    TRIES = 8,
+    SHRINKING_TRIES = 48
+};
 
 static bool is_site(const struct step *step, const struct inst *inst)
 {

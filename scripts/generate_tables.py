@@ -99,7 +99,10 @@ def layout(name: str, operands: list[Json], kinds: dict[str, Json]) -> tuple[lis
             return is_id[:index], "OPAQUE"
         if parameters or kind["kind"] == "LiteralString":
             return is_id[:index], "OPAQUE" if any(is_id[index:]) else "LITERALS"
-    return is_id, "LITERALS"
+        if operand.get("quantifier") == "*" or kind["kind"] == "LiteralContextDependentNumber":
+            return is_id[:index], "LITERALS"
+    # A later grammar may add optional operands.
+    return is_id, "OPAQUE"
 
 
 def shape(instruction: Json, kinds: dict[str, Json]) -> str:

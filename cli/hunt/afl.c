@@ -7,7 +7,9 @@
 
 #define OUTPUT "afl"
 
-enum { MAX_STATS_BYTES = 1 << 16 };
+enum {
+    MAX_STATS_BYTES = 1 << 16
+};
 
 static void start(struct campaign *campaign, uint32_t seconds)
 {
@@ -20,13 +22,29 @@ static void start(struct campaign *campaign, uint32_t seconds)
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
         "AFL_NO_AFFINITY=1",
         "AFL_SKIP_CPUFREQ=1",
+        /* It refuses most sanitizer options, and sets its own where there are none. */
+        "ASAN_OPTIONS",
+        "LSAN_OPTIONS",
+        "MSAN_OPTIONS",
         NULL,
     };
     for (uint32_t job = 0; job < campaign->jobs; job++) {
         char *name = format("job%u", job);
         char *log = engine_log(job);
-        const char *const argv[] = {"afl-fuzz", job ? "-S" : "-M", name, "-i", CORPUS, "-o", OUTPUT,
-                                    "-t", TIMEOUT_SECONDS "000", "-G", MAX_INPUT_BYTES, "--", AFL_HARNESS, NULL};
+        const char *const argv[] = {"afl-fuzz",
+                                    job ? "-S" : "-M",
+                                    name,
+                                    "-i",
+                                    CORPUS,
+                                    "-o",
+                                    OUTPUT,
+                                    "-t",
+                                    TIMEOUT_SECONDS "000",
+                                    "-G",
+                                    MAX_INPUT_BYTES,
+                                    "--",
+                                    AFL_HARNESS,
+                                    NULL};
         campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
         free(log);
         free(name);
@@ -59,4 +77,5 @@ static void read_progress(const struct campaign *campaign, uint64_t *runs, uint6
     }
 }
 
-const struct engine afl_engine = {"afl", OUTPUT "/*/{crashes,hangs}*/id*", start, stop, read_progress};
+const struct engine afl_engine = {"afl", OUTPUT "/*/{crashes,hangs}*/id*", start, stop,
+                                  read_progress};

@@ -17,7 +17,9 @@
 #define TIMEOUT_SECONDS "10"
 #define MAX_INPUT_BYTES "16384" /* the target's time grows faster than a module does */
 
-enum { MAX_JOBS = 256 };
+enum {
+    MAX_JOBS = 256
+};
 
 struct campaign {
     const char *target;
@@ -51,6 +53,7 @@ size_t triage_crashes(const struct campaign *campaign, double deadline);
 struct crash {
     const char *kind; /* NULL if the log shows none */
     char signature[512];
+    uint64_t stack_hash; /* of a log without symbols; 0 if the stack does not tell the cause */
 };
 
 /* Reads what libFuzzer or a sanitizer printed. */

@@ -4,8 +4,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
-enum { SIGNATURE_FRAMES = 3 };
+enum {
+    SIGNATURE_FRAMES = 3
+};
 
 static const struct {
     const char *text, *kind;
@@ -19,8 +22,10 @@ static const struct {
 
 static bool is_runtime_frame(const char *frame)
 {
-    static const char *const prefixes[] = {"fuzzer::", "std::", "operator ", "__", "_M", "malloc", "calloc", "realloc", "free"};
-    static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/", "nptl/", "stdlib/", "malloc/", "assert/", " std::"};
+    static const char *const prefixes[] = {"fuzzer::", "std::",  "operator ", "__",  "_M",
+                                           "malloc",   "calloc", "realloc",   "free"};
+    static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/", "nptl/",
+                                         "stdlib/",  "malloc/",    "assert/", " std::"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (!strncmp(frame, prefixes[i], strlen(prefixes[i])))
             return true;
@@ -38,7 +43,8 @@ static bool frame_name(char *line, char *name, size_t size)
 {
     const char *frame = line + strspn(line, " ");
     uint64_t number;
-    if (!read_word(&frame, "#") || !read_number(&frame, UINT32_MAX, &number) || !read_word(&frame, " 0x"))
+    if (!read_word(&frame, "#") || !read_number(&frame, UINT32_MAX, &number) ||
+        !read_word(&frame, " 0x"))
         return false;
     frame += strcspn(frame, " ");
     frame += strspn(frame, " ");
@@ -84,8 +90,18 @@ static bool quote_assertion(const char *log, char *signature, size_t size)
     const char *file = strstr(line ? line : log, ": ") + 2;
     const char *name = memrchr(file, '/', strcspn(file, ":"));
     file = name ? name + 1 : file;
-    snprintf(signature, size, "%.*s%.*s", (int)strcspn(file, ":"), file, (int)strcspn(assertion, "\n"), assertion);
+    snprintf(signature, size, "%.*s%.*s", (int)strcspn(file, ":"), file,
+             (int)strcspn(assertion, "\n"), assertion);
     return true;
+}
+
+/* Each frame has its place in a file, as in "(/lib/x.so+0x56)", which is the same in every run. */
+static uint64_t hash_stack(const char *report)
+{
+    uint64_t hash = 0;
+    for (const char *offset = report; (offset = strstr(offset + 1, "+0x"));)
+        hash = XXH3_64bits_withSeed(offset, strcspn(offset, ")\n"), hash);
+    return hash;
 }
 
 struct crash crash_from_log(const char *log)
@@ -99,6 +115,7 @@ struct crash crash_from_log(const char *log)
         /* Where a hang or a hungry loop is caught is chance. */
         if (!strcmp(crash.kind, "hang") || !strcmp(crash.kind, "out-of-memory"))
             break;
+        crash.stack_hash = hash_stack(report);
         if (!quote_assertion(log, crash.signature, sizeof crash.signature))
             join_top_frames(report, crash.signature, sizeof crash.signature);
     }

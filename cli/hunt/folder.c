@@ -34,7 +34,8 @@ static void enter(const char *folder)
     if (!make_directories(folder) || chdir(folder) != 0)
         refuse("%s: cannot use it as a folder (%s)", folder, strerror(errno));
     if (access(LOCK, F_OK) != 0 && !is_empty_folder())
-        refuse("%s: it holds other files (choose a new or empty folder, or an earlier hunt's)", folder);
+        refuse("%s: it holds other files (choose a new or empty folder, or an earlier hunt's)",
+               folder);
     int lock = open(LOCK, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (lock < 0)
         refuse("%s: cannot write there (%s)", folder, strerror(errno));
@@ -84,7 +85,8 @@ void prepare_folder(const struct campaign *campaign, const char *folder)
     char *program = must(realpath("/proc/self/exe", NULL));
     const char *prefix = dirname(dirname(program));
     enter(folder);
-    link_part(format("%s/bin/fuzz-%s", prefix, campaign->target), HARNESS, "clang and libclang-rt-dev");
+    link_part(format("%s/bin/fuzz-%s", prefix, campaign->target), HARNESS,
+              "clang and libclang-rt-dev");
     if (campaign->engine == &afl_engine) {
         link_part(format("%s/bin/fuzz-%s-afl", prefix, campaign->target), AFL_HARNESS, "afl++");
         link_part(format("%s/lib/libspirv-mutate-afl.so", prefix), AFL_PLUGIN, "afl++");

@@ -13,9 +13,17 @@ static void start(struct campaign *campaign, uint32_t seconds)
     char *time = format("-max_total_time=%u", seconds - 1);
     char *log = engine_log(0);
     make_directories(CRASHES);
-    const char *const argv[] = {HARNESS, jobs, time, "-ignore_crashes=1", "-ignore_timeouts=1",
-                                "-ignore_ooms=1", "-timeout=" TIMEOUT_SECONDS, "-max_len=" MAX_INPUT_BYTES,
-                                "-artifact_prefix=" CRASHES "/", CORPUS, NULL};
+    const char *const argv[] = {HARNESS,
+                                jobs,
+                                time,
+                                "-ignore_crashes=1",
+                                "-ignore_timeouts=1",
+                                "-ignore_ooms=1",
+                                "-timeout=" TIMEOUT_SECONDS,
+                                "-max_len=" MAX_INPUT_BYTES,
+                                "-artifact_prefix=" CRASHES "/",
+                                CORPUS,
+                                NULL};
     /* Stack traces are for triage; here they would only cost time. */
     const char *const environment[] = {"TMPDIR=" WORK, "ASAN_OPTIONS=symbolize=0",
                                        "UBSAN_OPTIONS=symbolize=0", NULL};

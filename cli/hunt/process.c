@@ -13,7 +13,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { POLL_MICROSECONDS = 2000 };
+enum {
+    POLL_MICROSECONDS = 2000
+};
 
 static volatile sig_atomic_t interrupted;
 

@@ -4,7 +4,10 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-enum { PROCESS_RUNNING = -1, PROCESS_NOT_STARTED = 127 };
+enum {
+    PROCESS_RUNNING = -1,
+    PROCESS_NOT_STARTED = 127
+};
 
 /* Seconds from some fixed point. */
 double now(void);
@@ -13,7 +16,8 @@ double now(void);
 void catch_interrupts(void);
 bool was_interrupted(void);
 
-/* Both lists end with NULL; `environment` holds NAME=VALUE entries to add. Output goes to `log`. */
+/* Both lists end with NULL; `environment` holds NAME=VALUE to set and NAME to unset. Output goes to
+ * `log`. */
 pid_t process_start(const char *const *argv, const char *const *environment, const char *log);
 
 /* The exit status as a shell gives it, or PROCESS_RUNNING at the deadline or an interrupt. */

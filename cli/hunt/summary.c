@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SIGNATURE_COLUMNS = 160 };
+enum {
+    SIGNATURE_COLUMNS = 160
+};
 
 static void print_finding(const char *folder, const char *path)
 {

@@ -12,10 +12,21 @@
 #define RERUN_INPUT WORK "/rerun.spv"
 #define RERUN_LOG WORK "/rerun.log"
 
-enum { MAX_LOG_BYTES = 1 << 24, DETAIL_BYTES = 6000 };
+enum {
+    MAX_LOG_BYTES = 1 << 24,
+    DETAIL_BYTES = 6000,
+    KNOWN_STACKS = 1024
+};
+
+/* Naming a stack's frames costs far more than the crash, so each stack is named once. */
+static struct known_stack {
+    uint64_t hash;
+    struct crash crash;
+} known_stacks[KNOWN_STACKS];
 
 struct rerun {
     double deadline;
+    bool is_quick; /* the log gets addresses instead of names */
     bool ran_out_of_time;
     struct crash crash; /* the last run's */
     char *log;
@@ -23,8 +34,10 @@ struct rerun {
 
 static void run_alone(struct rerun *rerun, const void *data, size_t size)
 {
-    const char *const argv[] = {HARNESS, "-timeout=" TIMEOUT_SECONDS, "-artifact_prefix=" WORK "/", RERUN_INPUT, NULL};
-    const char *const environment[] = {NULL};
+    const char *const argv[] = {HARNESS, "-timeout=" TIMEOUT_SECONDS, "-artifact_prefix=" WORK "/",
+                                RERUN_INPUT, NULL};
+    const char *const environment[] = {rerun->is_quick ? "ASAN_OPTIONS=symbolize=0" : NULL,
+                                       "UBSAN_OPTIONS=symbolize=0", NULL};
     rerun->crash = (struct crash){0};
     rerun->ran_out_of_time |= !write_file(RERUN_INPUT, data, size);
     if (rerun->ran_out_of_time)
@@ -40,7 +53,8 @@ static void run_alone(struct rerun *rerun, const void *data, size_t size)
     rerun->crash = crash_from_log(rerun->log ? rerun->log : "");
     if (!rerun->crash.kind && status > 128) {
         rerun->crash.kind = "crash";
-        snprintf(rerun->crash.signature, sizeof rerun->crash.signature, "%s", strsignal(status - 128));
+        snprintf(rerun->crash.signature, sizeof rerun->crash.signature, "%s",
+                 strsignal(status - 128));
     }
 }
 
@@ -53,8 +67,8 @@ static bool fails_alike(const struct test_case *test, void *context)
 {
     struct blame *blame = context;
     struct spvmut_bytes marked;
-    if (spvmut_write_settings(harness_mutator(), test->module.at, test->module.count * sizeof(uint32_t),
-                              &test->settings, &marked))
+    if (spvmut_write_settings(harness_mutator(), test->module.at,
+                              test->module.count * sizeof(uint32_t), &test->settings, &marked))
         return false;
     run_alone(&blame->rerun, marked.data, marked.size);
     return blame->rerun.crash.kind == blame->crash->kind &&
@@ -64,7 +78,7 @@ static bool fails_alike(const struct test_case *test, void *context)
 /* Validating here could crash the hunt itself, so a marker or the version names the environment. */
 static void assume_env(struct test_case *test)
 {
-    static const char *const envs[] = {"vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1",
+    static const char *const envs[] = {"vulkan1.0",       "vulkan1.1", "vulkan1.1", "vulkan1.1",
                                        "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
     uint32_t minor = test->module.count > 1 ? test->module.at[1] >> 8 & 0xff : 0;
     if (!*test->settings.env)
@@ -85,7 +99,9 @@ static bool store_crash(const char *target, struct test_case *test, const struct
         test_case_blame(test, fails_alike, &blame);
     if (!*finding.signature)
         finding.signature = is_opt ? test_case_last_pass(test) : finding.kind;
-    finding.flags = is_opt ? test_case_passes(test) : !strcmp(target, "val") ? test->settings.val : "";
+    finding.flags = is_opt                   ? test_case_passes(test)
+                    : !strcmp(target, "val") ? test->settings.val
+                                             : "";
     assume_env(test);
     bool stored = !blame.rerun.ran_out_of_time && finding_store(FINDINGS, &finding);
     free(blame.rerun.log);
@@ -93,25 +109,52 @@ static bool store_crash(const char *target, struct test_case *test, const struct
     return stored;
 }
 
+static bool is_stored_already(const char *target, const struct test_case *test,
+                              const struct crash *crash)
+{
+    struct finding finding = {
+        .kind = crash->kind, .target = target, .signature = crash->signature, .test = test};
+    return !finding_is_news(FINDINGS, &finding);
+}
+
+/* Leaves the crash in `rerun`, with names. Returns false if it needs no closer look. */
+static bool may_be_news(const char *target, const struct test_case *test, struct rerun *rerun)
+{
+    size_t size = test->module.count * sizeof(uint32_t);
+    rerun->is_quick = true;
+    run_alone(rerun, test->module.at, size);
+    rerun->is_quick = false;
+    if (!rerun->crash.kind || !rerun->crash.stack_hash)
+        return true;
+    uint64_t hash = rerun->crash.stack_hash;
+    struct known_stack *known = &known_stacks[hash % KNOWN_STACKS];
+    if (known->hash == hash && is_stored_already(target, test, &known->crash))
+        return false;
+    run_alone(rerun, test->module.at, size);
+    if (rerun->crash.kind)
+        *known = (struct known_stack){hash, rerun->crash};
+    return true;
+}
+
 static bool triage(const char *target, const char *path, double deadline)
 {
     size_t size;
     char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &size);
-    struct rerun rerun = {.deadline = deadline};
     if (!data)
         return false;
-    run_alone(&rerun, data, size);
-
+    struct test_case test = test_case_read((uint8_t *)data, size);
+    struct rerun rerun = {.deadline = deadline};
     bool is_done = false;
-    if (rerun.crash.kind) {
-        struct test_case test = test_case_read((uint8_t *)data, size);
+    if (!may_be_news(target, &test, &rerun)) {
+        is_done = unlink(path) == 0;
+    } else if (rerun.crash.kind) {
         is_done = store_crash(target, &test, &rerun) && unlink(path) == 0;
-        test_case_free(&test);
     } else if (!rerun.ran_out_of_time) {
         char *kept = format(UNCONFIRMED "/%s", strrchr(path, '/') + 1);
         is_done = make_directories(UNCONFIRMED) && rename(path, kept) == 0;
         free(kept);
     }
+    test_case_free(&test);
     free(rerun.log);
     free(data);
     return is_done;
@@ -121,7 +164,8 @@ static bool triage(const char *target, const char *path, double deadline)
 static bool is_whole(const struct campaign *campaign, const char *path)
 {
     struct stat status;
-    return !campaign->process_count || (stat(path, &status) == 0 && status.st_mtime < time(NULL) - 1);
+    return !campaign->process_count ||
+           (stat(path, &status) == 0 && status.st_mtime < time(NULL) - 1);
 }
 
 size_t triage_crashes(const struct campaign *campaign, double deadline)
@@ -131,7 +175,8 @@ size_t triage_crashes(const struct campaign *campaign, double deadline)
         return 0;
     size_t waiting = 0;
     for (size_t i = 0; i < crashes.gl_pathc; i++)
-        waiting += now() >= deadline || was_interrupted() || !is_whole(campaign, crashes.gl_pathv[i]) ||
+        waiting += now() >= deadline || was_interrupted() ||
+                   !is_whole(campaign, crashes.gl_pathv[i]) ||
                    !triage(campaign->target, crashes.gl_pathv[i], deadline);
     globfree(&crashes);
     return waiting;

@@ -3,7 +3,11 @@
 
 #include "harnesses/targets/spirv_tools.h"
 
-enum { MAX_BUFFERS = 4, MAX_SETS = 4, BUFFER_WORDS = 256 };
+enum {
+    MAX_BUFFERS = 4,
+    MAX_SETS = 4,
+    BUFFER_WORDS = 256
+};
 
 struct buffer_binding {
     uint32_t set, binding;
@@ -34,6 +38,10 @@ bool driver_has_capability(const struct driver *driver, uint32_t capability);
 /* For a valid module. False if it needs more than we or the driver provide. */
 bool reflect_compute(struct words module, const struct driver *driver,
                      struct compute_interface *interface);
+
+/* What the buffers start with. */
+struct buffer_contents input_contents(const struct compute_interface *interface,
+                                      uint32_t input_seed);
 
 /* Compiles the module. With `contents`, also runs one workgroup on them. False if refused. */
 bool driver_run(struct driver *driver, struct words module,

@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_DEVICES = 16, MAX_QUEUE_FAMILIES = 16 };
+enum {
+    MAX_DEVICES = 16,
+    MAX_QUEUE_FAMILIES = 16
+};
 
 static VkPhysicalDevice find_device(struct driver *driver, const char *name)
 {
@@ -86,8 +89,9 @@ static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
     vkGetBufferMemoryRequirements(driver->device, driver->buffer, &needs);
     vkGetPhysicalDeviceMemoryProperties(physical, &offered);
     uint32_t type = 0;
-    while (type + 1 < offered.memoryTypeCount &&
-           (!(needs.memoryTypeBits >> type & 1) || ~offered.memoryTypes[type].propertyFlags & wanted))
+    while (
+        type + 1 < offered.memoryTypeCount &&
+        (!(needs.memoryTypeBits >> type & 1) || ~offered.memoryTypes[type].propertyFlags & wanted))
         type++;
     VkMemoryAllocateInfo memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                    .allocationSize = needs.size,
@@ -116,10 +120,12 @@ struct driver *driver_open(const char *name, struct message *why)
         return driver;
 
     if (physical)
-        snprintf(why->text, sizeof why->text, "cannot open the Vulkan device %s", driver_name(driver));
+        snprintf(why->text, sizeof why->text, "cannot open the Vulkan device %s",
+                 driver_name(driver));
     else if (*name)
         snprintf(why->text, sizeof why->text,
-                 "no Vulkan 1.2 device has '%s' in its name (vulkaninfo --summary lists them)", name);
+                 "no Vulkan 1.2 device has '%s' in its name (vulkaninfo --summary lists them)",
+                 name);
     else
         snprintf(why->text, sizeof why->text,
                  "no Vulkan 1.2 device (for one that needs no GPU, install mesa-vulkan-drivers)");

@@ -7,7 +7,11 @@
 
 #include <stdio.h>
 
-enum { MAX_INVOCATIONS = 64, MAX_SHARED_SCALARS = 512, MAX_BINDING = 63 };
+enum {
+    MAX_INVOCATIONS = 64,
+    MAX_SHARED_SCALARS = 512,
+    MAX_BINDING = 63
+};
 
 struct reflection {
     const struct driver *driver;
@@ -68,7 +72,8 @@ static bool is_small_workgroup(const struct inst *inst, uint32_t first, bool are
     uint64_t invocations = 1;
     for (uint32_t i = first; i < first + 3; i++) {
         uint64_t size = i < inst->word_count ? inst->words[i] : 0;
-        if (!size || (are_ids && !constant_integer(operand(inst, i), &size)) || size > MAX_INVOCATIONS)
+        if (!size || (are_ids && !constant_integer(operand(inst, i), &size)) ||
+            size > MAX_INVOCATIONS)
             return false;
         invocations *= size;
     }
@@ -99,7 +104,8 @@ static bool accept(struct reflection *reflection, const struct inst *inst)
                 inst->words[1] == SpvExecutionModeLocalSizeId) &&
                is_small_workgroup(inst, 2, inst->op == SpvOpExecutionModeId);
     case SpvOpDecorate:
-        return inst->words[1] != SpvDecorationBuiltIn || inst->words[2] != SpvBuiltInWorkgroupSize ||
+        return inst->words[1] != SpvDecorationBuiltIn ||
+               inst->words[2] != SpvBuiltInWorkgroupSize ||
                (operand(inst, 0)->op == SpvOpConstantComposite &&
                 is_small_workgroup(operand(inst, 0), 0, true));
     case SpvOpVariable:

@@ -1,5 +1,6 @@
 /* Makes a pipeline for one module, and dispatches it. */
 #include "harnesses/targets/vulkan_driver.h"
+#include "harnesses/test_case.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,8 @@ struct pipeline {
 
 static VkDescriptorType descriptor_type(const struct buffer_binding *buffer)
 {
-    return buffer->is_uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    return buffer->is_uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                              : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
 static bool create_layout(VkDevice device, const struct compute_interface *interface,
@@ -133,8 +135,8 @@ bool driver_run(struct driver *driver, struct words module,
     struct pipeline pipeline = {0};
     bool ran = create_layout(driver->device, interface, &pipeline) &&
                compile(driver->device, module, interface->entry_point, &pipeline) &&
-               (!contents ||
-                (bind_buffers(driver, interface, &pipeline) && dispatch(driver, &pipeline, contents)));
+               (!contents || (bind_buffers(driver, interface, &pipeline) &&
+                              dispatch(driver, &pipeline, contents)));
     vkDestroyDescriptorPool(driver->device, pipeline.pool, NULL);
     vkDestroyPipeline(driver->device, pipeline.handle, NULL);
     vkDestroyPipelineLayout(driver->device, pipeline.layout, NULL);
@@ -142,4 +144,15 @@ bool driver_run(struct driver *driver, struct words module,
         vkDestroyDescriptorSetLayout(driver->device, pipeline.set_layouts[set], NULL);
     vkDestroyShaderModule(driver->device, pipeline.shader, NULL);
     return ran;
+}
+
+struct buffer_contents input_contents(const struct compute_interface *interface,
+                                      uint32_t input_seed)
+{
+    struct buffer_contents contents = {0};
+    for (uint32_t i = 0; i < interface->buffer_count; i++)
+        for (uint32_t word = 0; word < BUFFER_WORDS; word++)
+            contents.words[i][word] = input_word(input_seed, interface->buffers[i].set,
+                                                 interface->buffers[i].binding, word);
+    return contents;
 }

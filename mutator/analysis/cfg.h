@@ -45,7 +45,9 @@ bool block_closely_follows(const struct block *block, const struct block *earlie
 
 /* The blocks that `start` leads to or declares, short of `stop`, with `start` first. They all get
  * the mark module->last_mark. Empty if there are more than MAX_REGION_BLOCKS. */
-enum { MAX_REGION_BLOCKS = 48 };
+enum {
+    MAX_REGION_BLOCKS = 48
+};
 block_list blocks_from(struct block *start, const struct block *stop);
 
 /* As blocks_from, but empty unless the only way in is `head` and the only way on is `tail`. */

@@ -82,8 +82,8 @@ static bool check_phis(const struct block *block, struct problem *problem)
         for (uint32_t i = 0; matches && i < phi->word_count; i += 2) {
             struct block *source = operand(phi, i + 1)->block;
             const struct inst *value = operand(phi, i);
-            matches = source->mark == mark &&
-                      (value->type == phi->type || value->flags & INST_FOREIGN);
+            matches =
+                source->mark == mark && (value->type == phi->type || value->flags & INST_FOREIGN);
             source->mark = 0;
         }
         if (!matches)

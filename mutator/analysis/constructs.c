@@ -3,7 +3,10 @@
 #include "mutator/analysis/cfg.h"
 #include "mutator/ir/constants.h"
 
-enum { UNKNOWN_TRIPS = 16, MAX_TRIPS = 1024 };
+enum {
+    UNKNOWN_TRIPS = 16,
+    MAX_TRIPS = 1024
+};
 
 /* A guess: a loop that leaves on a comparison with a constant counts up to that constant. */
 static uint32_t estimate_trips(const struct block *loop)

@@ -40,7 +40,8 @@ static void add_function(struct cost *cost, struct function *function)
 /* Callers before callees. The functions of a cycle, which is invalid, never come up. */
 void cost_measure(struct module *module)
 {
-    struct call **calls_from = arena_zeroed(module->scratch, struct call *, module->functions.count);
+    struct call **calls_from =
+        arena_zeroed(module->scratch, struct call *, module->functions.count);
     uint32_t *callers_left = arena_zeroed(module->scratch, uint32_t, module->functions.count);
     LIST(struct function *) ready = {0};
     foreach_function (function, module)

@@ -11,7 +11,9 @@ static struct synonyms *set_of(struct module *module, struct inst *value)
 {
     if (!value->synonyms) {
         /* Most sets stay small, so the first members lie next to the set. */
-        enum { FIRST_MEMBERS = 4 };
+        enum {
+            FIRST_MEMBERS = 4
+        };
         struct synonyms *set = arena_array(module->arena, struct synonyms, 1);
         set->members =
             (inst_list){arena_array(module->arena, struct inst *, FIRST_MEMBERS), 0, FIRST_MEMBERS};

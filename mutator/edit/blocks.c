@@ -8,7 +8,8 @@
 /* Images and samplers must be consumed in the block that makes or loads them. */
 static bool is_image_live_at(const struct inst *inst)
 {
-    for (const struct inst *earlier = inst->prev; earlier != inst->block->label; earlier = earlier->prev)
+    for (const struct inst *earlier = inst->prev; earlier != inst->block->label;
+         earlier = earlier->prev)
         if (type_is_image_or_sampler(earlier->type))
             foreach_use (use, earlier)
                 if (use->user->block == inst->block && !inst_precedes(use->user, inst))
@@ -19,7 +20,8 @@ static bool is_image_live_at(const struct inst *inst)
 bool can_split_before(const struct inst *inst)
 {
     const struct block *block = inst->block;
-    return inst_is_insertion_point(inst) && !block_is_loop_header(block) && !block->function->opaque &&
+    return inst_is_insertion_point(inst) && !block_is_loop_header(block) &&
+           !block->function->opaque &&
            !(block_module(block)->features & FEATURE_IMAGES && is_image_live_at(inst));
 }
 

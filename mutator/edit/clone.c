@@ -36,7 +36,8 @@ void clone_as(struct cloner *cloner, struct inst *original, struct inst *copy)
 
 struct inst *clone_inst(struct cloner *cloner, struct builder *b, struct inst *original)
 {
-    struct inst *copy = build_args(b, original->op, original->type, args_of(b->module, original, 0));
+    struct inst *copy =
+        build_args(b, original->op, original->type, args_of(b->module, original, 0));
     copy_decorations(b->module, original, copy);
     clone_as(cloner, original, copy);
     list_push(b->module->scratch, &cloner->cloned, copy);

@@ -7,10 +7,12 @@
 bool inst_has_no_effect(const struct inst *inst)
 {
     if (inst->op == SpvOpVariable)
-        return type_is_private_pointer(inst->type) && (inst->block || !(inst->flags & INST_DECORATED));
+        return type_is_private_pointer(inst->type) &&
+               (inst->block || !(inst->flags & INST_DECORATED));
     if (!inst->block) {
         /* A decoration, such as WorkgroupSize, can give an unused declaration a meaning. */
-        bool declares = op_shape(inst->op)->section == SECTION_DECLARATIONS && inst->op <= SpvOpSpecConstantOp;
+        bool declares =
+            op_shape(inst->op)->section == SECTION_DECLARATIONS && inst->op <= SpvOpSpecConstantOp;
         return (declares || inst->op == SpvOpUndef) && !(inst->flags & INST_DECORATED);
     }
     if (inst->op == SpvOpLoad)

@@ -7,7 +7,13 @@
 #include <string.h>
 
 /* Each round costs a run of the target, for every new entry of the queue. */
-enum { TRIM_ROUNDS = 6, FIRST_TRIM_STEPS = 4 };
+enum {
+    TRIM_ROUNDS = 6,
+    FIRST_TRIM_STEPS = 4
+};
+enum {
+    MUTANTS_PER_TURN = 128
+};
 
 struct plugin {
     struct engine engine;
@@ -33,6 +39,12 @@ void *afl_custom_init(void *afl, unsigned int seed)
     return plugin;
 }
 
+/* Left alone, AFL++ prolongs an input's turn at each find, and a minute passes on two seeds. */
+unsigned int afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size)
+{
+    return MUTANTS_PER_TURN;
+}
+
 size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t max_size)
 {
@@ -51,11 +63,13 @@ const char *afl_custom_describe(void *state, size_t max_length)
 {
     struct plugin *plugin = state;
     char *text = plugin->description;
-    size_t room = max_length < sizeof plugin->description ? max_length + 1 : sizeof plugin->description;
+    size_t room =
+        max_length < sizeof plugin->description ? max_length + 1 : sizeof plugin->description;
     size_t length = (size_t)snprintf(text, room, "spvmut");
     const char *name;
     for (size_t i = 0; (name = spvmut_applied_step(plugin->engine.mutator, i)) &&
-                       length + 1 + strlen(name) < room; i++)
+                       length + 1 + strlen(name) < room;
+         i++)
         length += (size_t)sprintf(text + length, "%c%s", i ? '+' : ':', name);
     return text;
 }
@@ -78,9 +92,9 @@ size_t afl_custom_trim(void *state, uint8_t **out)
 {
     struct plugin *plugin = state;
     struct spvmut_bytes *trial = &plugin->trim.trial;
-    if (!engine_succeeded(&plugin->engine,
-                          spvmut_shrink(plugin->engine.mutator, plugin->trim.best, plugin->trim.size,
-                                        plugin->trim.steps, plugin->seed++, trial)))
+    if (!engine_succeeded(&plugin->engine, spvmut_shrink(plugin->engine.mutator, plugin->trim.best,
+                                                         plugin->trim.size, plugin->trim.steps,
+                                                         plugin->seed++, trial)))
         *trial = (struct spvmut_bytes){plugin->trim.best, 0};
     *out = (uint8_t *)trial->data;
     return trial->size;

@@ -4,6 +4,7 @@
 #include "mutator/include/spvmut.h"
 
 SPVMUT_API void *afl_custom_init(void *afl, unsigned int seed);
+SPVMUT_API unsigned int afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size);
 SPVMUT_API size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out,
                                   uint8_t *other, size_t other_size, size_t max_size);
 SPVMUT_API const char *afl_custom_describe(void *state, size_t max_length);

@@ -10,11 +10,17 @@ struct chunk {
 
 /* AddressSanitizer sees an overrun only if each allocation is a chunk of its own. */
 #ifdef SPVMUT_EXACT_ARENA
-enum { KEPT_CHUNK = 0 };
+enum {
+    KEPT_CHUNK = 0
+};
 #else
-enum { KEPT_CHUNK = 1 << 24 };
+enum {
+    KEPT_CHUNK = 1 << 24
+};
 #endif
-enum { FIRST_CHUNK = 1 << 16 };
+enum {
+    FIRST_CHUNK = 1 << 16
+};
 
 void *arena_alloc_chunk(struct arena *arena, size_t size)
 {

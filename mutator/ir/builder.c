@@ -68,8 +68,7 @@ struct inst *build_local_variable(struct builder *b, struct inst *pointer_type)
     struct builder start = builder_after(function_entry(b->after->block->function)->label);
     bool was_at_start = b->after == start.after;
     struct inst *variable =
-        build(&start, SpvOpVariable, pointer_type,
-              LITERAL(SpvStorageClassFunction));
+        build(&start, SpvOpVariable, pointer_type, LITERAL(SpvStorageClassFunction));
     if (was_at_start)
         *b = start;
     return variable;
@@ -109,7 +108,9 @@ static struct inst *last_listing_entry_point(const struct module *module)
 bool can_add_private_variable(const struct module *module)
 {
     /* Each addition copies the lists, so long ones would make steps slow. */
-    enum { MAX_INTERFACE_WORDS = 128 };
+    enum {
+        MAX_INTERFACE_WORDS = 128
+    };
     uint32_t present = 0;
     for (const struct inst *entry = last_listing_entry_point(module);
          entry && entry->op == SpvOpEntryPoint && present <= MAX_INTERFACE_WORDS;

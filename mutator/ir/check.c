@@ -22,7 +22,8 @@ static bool check_words(const struct module *module, const struct inst *inst,
         return fault(problem, inst, "has the wrong opcode word or too few operands");
     if (op_has(inst->op, OP_HAS_TYPE) && (words[1] != inst->type->id || !inst->type->id))
         return fault(problem, inst, "has the wrong type word");
-    if (op_has(inst->op, OP_HAS_RESULT) && (inst->words[-1] != inst->id || inst->id >= module->bound))
+    if (op_has(inst->op, OP_HAS_RESULT) &&
+        (inst->words[-1] != inst->id || inst->id >= module->bound))
         return fault(problem, inst, "has the wrong id");
     if (inst_is_removed(inst) || inst_is_removed(inst->type) || inst->copy)
         return fault(problem, inst, "is removed, has a removed type, or is half cloned");

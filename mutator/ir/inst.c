@@ -101,7 +101,8 @@ static void take_order(struct inst *inst)
 {
     uint32_t low = inst->prev->order;
     uint32_t gap = (inst == inst->block->last ? UINT32_MAX : inst->next->order) - low;
-    bool piles_up = inst->prev == inst->block->label && (inst->op == SpvOpVariable || inst->op == SpvOpPhi);
+    bool piles_up =
+        inst->prev == inst->block->label && (inst->op == SpvOpVariable || inst->op == SpvOpPhi);
     inst->order = piles_up ? low + gap - 1 : low + gap / 16 + 1;
     inst->block->ordered = gap >= 2;
 }

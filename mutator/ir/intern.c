@@ -50,9 +50,9 @@ static struct inst **find_slot(const struct module *module, struct key key)
     for (uint32_t at = (uint32_t)(hash >> 40);; at++) {
         struct inst **slot = &module->interned.slots[at & module->interned.mask];
         const struct inst *inst = *slot;
-        if (!inst || (inst->op == key.op && inst->type == key.type &&
-                      inst->word_count == key.count &&
-                      !memcmp(inst->words, key.words, key.count * sizeof *key.words)))
+        if (!inst ||
+            (inst->op == key.op && inst->type == key.type && inst->word_count == key.count &&
+             !memcmp(inst->words, key.words, key.count * sizeof *key.words)))
             return slot;
     }
 }

@@ -4,7 +4,9 @@
 #include "mutator/ir/arena.h"
 #include "mutator/ir/grammar.h"
 
-enum { HEADER_WORDS = 5 };
+enum {
+    HEADER_WORDS = 5
+};
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
@@ -18,7 +20,7 @@ struct use {
 enum inst_flag {
     INST_REMOVED = 1 << 0,
     INST_FOREIGN = 1 << 1,     /* stands for an id that no known instruction defines */
-    INST_PINNED = 1 << 2,      /* may have uses that no list shows, so it stays where it is */
+    INST_PINNED = 1 << 2,      /* has uses or operands that no list shows, so it stays as it is */
     INST_DECORATED = 1 << 3,   /* it, or a member, has a decoration */
     INST_NON_UNIFORM = 1 << 4, /* may be decorated NonUniform */
 };

@@ -2,11 +2,14 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-#define ROW(op, traits, free_operands, swapped, negated) [SpvOp##op] = {traits, free_operands, SpvOp##swapped, SpvOp##negated}
+#define ROW(op, traits, free_operands, swapped, negated)                                           \
+    [SpvOp##op] = {traits, free_operands, SpvOp##swapped, SpvOp##negated}
 #define TAKES(op, free_operands) ROW(op, 0, free_operands, Nop, Nop)
 #define PURE(op) ROW(op, TRAIT_PURE, ALL_OPERANDS, Nop, Nop)
-#define LANEWISE(op, swapped, negated) ROW(op, TRAIT_PURE | TRAIT_LANEWISE, ALL_OPERANDS, swapped, negated)
-#define CONTRACTIBLE(op, swapped) ROW(op, TRAIT_PURE | TRAIT_CONTRACTIBLE, ALL_OPERANDS, swapped, Nop)
+#define LANEWISE(op, swapped, negated)                                                             \
+    ROW(op, TRAIT_PURE | TRAIT_LANEWISE, ALL_OPERANDS, swapped, negated)
+#define CONTRACTIBLE(op, swapped)                                                                  \
+    ROW(op, TRAIT_PURE | TRAIT_CONTRACTIBLE, ALL_OPERANDS, swapped, Nop)
 
 static const struct operation operations[] = {
     /* Conversions */

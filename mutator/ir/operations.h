@@ -4,15 +4,19 @@
 #include "mutator/ir/module.h"
 
 enum trait {
-    TRAIT_PURE = 1 << 0,         /* its result depends on its operands alone, and it has no effect */
-    TRAIT_LANEWISE = 1 << 1,     /* works on each lane alike, and is defined for any operands */
+    TRAIT_PURE = 1 << 0,     /* its result depends on its operands alone, and it has no effect */
+    TRAIT_LANEWISE = 1 << 1, /* works on each lane alike, and is defined for any operands */
     TRAIT_CONTRACTIBLE = 1 << 2, /* may be decorated NoContraction */
 };
 
-enum { ALL_OPERANDS = 0xff };
+enum {
+    ALL_OPERANDS = 0xff
+};
 
 /* Newer than some of the headers that we build with. */
-enum { OP_UNTYPED_VARIABLE = 4418 };
+enum {
+    OP_UNTYPED_VARIABLE = 4418
+};
 
 struct operation {
     uint8_t traits;

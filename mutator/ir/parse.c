@@ -4,7 +4,9 @@
 #include "mutator/ir/types.h"
 
 /* Newer than some of the headers that we build with. */
-enum { CAPABILITY_FLOAT_CONTROLS2 = 6029 };
+enum {
+    CAPABILITY_FLOAT_CONTROLS2 = 6029
+};
 
 static uint32_t feature_of(uint32_t capability)
 {
@@ -152,7 +154,8 @@ static bool finish(struct parser *p)
         return problem_set(p->problem, "it is cut short (the last function has no end)");
     if (!module->section_last[SECTION_MEMORY_MODEL])
         return problem_set(p->problem, "it is cut short, or has no OpMemoryModel");
-    if (!module->section_last[SECTION_ENTRY_POINTS] && !(module->features & FEATURE_LINKAGE) && !p->has_unknown_opcode)
+    if (!module->section_last[SECTION_ENTRY_POINTS] && !(module->features & FEATURE_LINKAGE) &&
+        !p->has_unknown_opcode)
         return problem_set(p->problem, "it is cut short, or has no entry point");
     for (uint32_t i = 0; p->foreign_count && !p->has_unknown_opcode && i <= p->ids.mask; i++)
         if (p->ids.slots[i] && p->ids.slots[i]->flags & INST_FOREIGN)

@@ -79,7 +79,9 @@ static bool check_position(struct parser *p, const struct inst *inst)
         if (before->op != inst->op && before->op != SpvOpLabel)
             return problem_set(p->problem, "%s %u is not at the start of its block",
                                op_name(inst->op), inst->id);
-    } else if (!op_has(inst->op, OP_ENDS_BLOCK) && op_has(inst->op, OP_KNOWN)) {
+    } else if (!op_has(inst->op, OP_KNOWN)) {
+        p->function->frozen = p->function->opaque = true; /* a new kind of branch */
+    } else if (!op_has(inst->op, OP_ENDS_BLOCK)) {
         return problem_set(p->problem, "%s is not followed by a branch", op_name(before->op));
     }
     return true;

@@ -5,6 +5,7 @@ static bool give_up_from(struct parser *p, struct inst *inst, uint32_t index)
 {
     struct opaque_words words = {inst->words + index, inst->words + inst->word_count};
     list_push(p->module->scratch, &p->opaque, words);
+    inst->flags |= INST_PINNED;
     p->module->opaque = true;
     if (p->function)
         p->function->opaque = true;

@@ -4,7 +4,9 @@
 #include "mutator/ir/module.h"
 
 /* The most scalars and composites, at any depth, in a plain type. */
-enum { MAX_PLAIN_SIZE = 256 };
+enum {
+    MAX_PLAIN_SIZE = 256
+};
 
 /* A plain type is small, undecorated data that the module may compute with: its values can be
  * copied, merged by a phi, put in a composite or variable, and have a null constant. */
@@ -28,7 +30,8 @@ static inline bool type_is_vector(const struct inst *type)
 
 static inline bool type_is_image_or_sampler(const struct inst *type)
 {
-    return type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage;
+    return type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler ||
+           type->op == SpvOpTypeSampledImage;
 }
 
 /* A vector's component type; any other type itself. */
@@ -68,8 +71,8 @@ static inline struct inst *type_pointee(const struct inst *type)
 /* Whether it points to memory that no other invocation sees. */
 static inline bool type_is_private_pointer(const struct inst *type)
 {
-    return type->op == SpvOpTypePointer && (type->words[0] == SpvStorageClassFunction ||
-                                            type->words[0] == SpvStorageClassPrivate);
+    return type->op == SpvOpTypePointer &&
+           (type->words[0] == SpvStorageClassFunction || type->words[0] == SpvStorageClassPrivate);
 }
 
 struct inst *type_bool(struct module *module);

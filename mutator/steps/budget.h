@@ -13,7 +13,10 @@ struct growth {
 };
 
 /* What any growing step may add without asking: a few instructions, types and constants. */
-enum { FREE_WORDS = 112, FREE_IDS = 28 };
+enum {
+    FREE_WORDS = 112,
+    FREE_IDS = 28
+};
 
 extern const struct budget default_budget;
 

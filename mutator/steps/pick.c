@@ -1,7 +1,11 @@
 /* The random choices that steps share. Each looks at a bounded part of the module. */
 #include "mutator/steps/step.h"
 
-enum { NEARBY = 32, SYNONYM_TRIES = 4, OPERAND_TRIES = 8 };
+enum {
+    NEARBY = 32,
+    SYNONYM_TRIES = 4,
+    OPERAND_TRIES = 8
+};
 
 struct use *pick_operand(struct step_context *cx, struct inst *site, inst_test *type_test)
 {
@@ -79,7 +83,8 @@ static uint64_t pick_float(struct step_context *cx, uint32_t width)
     uint64_t exponent = low_bits(exponent_bits - 1) - 2 + pick_below(cx, 6);
     uint64_t sign = pick_below(cx, 2);
     uint64_t top_of_fraction = pick_below(cx, 4);
-    return ((sign << exponent_bits | exponent) << 2 | top_of_fraction) << (width - exponent_bits - 3);
+    return ((sign << exponent_bits | exponent) << 2 | top_of_fraction)
+           << (width - exponent_bits - 3);
 }
 
 struct inst *pick_constant(struct step_context *cx, struct inst *type)
@@ -110,7 +115,9 @@ struct inst *pick_scalar_type(struct step_context *cx)
 
 struct inst *pick_composite_type(struct step_context *cx, struct inst *member, uint32_t *index)
 {
-    enum { MOST_MEMBERS = 4 };
+    enum {
+        MOST_MEMBERS = 4
+    };
     struct module *module = cx->module;
     if (member->plain_size * MOST_MEMBERS >= MAX_PLAIN_SIZE)
         return NULL;

@@ -11,7 +11,10 @@
 #include "mutator/steps/budget.h"
 #include "mutator/steps/random.h"
 
-enum level { LEVEL_EQUIVALENT, LEVEL_VALID };
+enum level {
+    LEVEL_EQUIVALENT,
+    LEVEL_VALID
+};
 
 enum effect {
     EFFECT_GROWS,      /* by the free amount of budget.h, or by what may_grow allows */

@@ -14,7 +14,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUNDS = 5, VALIDATIONS = 8, CALLS = 400, MOST_BYTES = 1 << 20 };
+enum {
+    ROUNDS = 5,
+    VALIDATIONS = 8,
+    CALLS = 400,
+    MOST_BYTES = 1 << 20
+};
 
 #define NO_BUDGET "bytes=33554432,ids=4194303,blocks=4000000000,cost=4000000000,fuel=4000000000"
 
@@ -73,7 +78,8 @@ static double time_call(void *state, struct spvmut_bytes module)
     return (now() - start) / CALLS;
 }
 
-static void compare_with_validation(const char *title, char **paths, size_t count, const char *grow_by)
+static void compare_with_validation(const char *title, char **paths, size_t count,
+                                    const char *grow_by)
 {
     setenv("SPVMUT_STEPS", "1", 1);
     void *state = plugin.init(NULL, 1);
@@ -88,7 +94,8 @@ static void compare_with_validation(const char *title, char **paths, size_t coun
         struct spvmut_bytes module;
         double calls[ROUNDS];
         double validations[ROUNDS];
-        if (!spvmut_mutate(grower, file.data, file.size, SIZE_MAX, i, &module) && time_validation(context, module) > 0) {
+        if (!spvmut_mutate(grower, file.data, file.size, SIZE_MAX, i, &module) &&
+            time_validation(context, module) > 0) {
             for (int round = 0; round < ROUNDS; round++) {
                 validations[round] = time_validation(context, module);
                 calls[round] = time_call(state, module);
@@ -104,7 +111,8 @@ static void compare_with_validation(const char *title, char **paths, size_t coun
         size_t within = 0;
         while (within < timed && shares[within] <= 4)
             within++;
-        printf("%s: %zu modules, call %.2f us, validation %.1f us; share %.2f%% in total, median %.2f%%, worst %.2f%%, %zu within 4%%\n",
+        printf("%s: %zu modules, call %.2f us, validation %.1f us; share %.2f%% in total, median "
+               "%.2f%%, worst %.2f%%, %zu within 4%%\n",
                title, timed, all_calls / (double)timed * 1e6, all_validations / (double)timed * 1e6,
                100 * all_calls / all_validations, middle, shares[timed - 1], within);
     }
@@ -118,7 +126,8 @@ static void compare_with_validation(const char *title, char **paths, size_t coun
 static double time_steps(char **paths, size_t count, int steps, const char *budget, double *applied)
 {
     char *text = format("%d", steps);
-    struct spvmut *mutator = spvmut_create(&(struct spvmut_options){.steps = text, .budget = budget});
+    struct spvmut *mutator =
+        spvmut_create(&(struct spvmut_options){.steps = text, .budget = budget});
     int repeats = 1 + 2000 / (steps + 10);
     double seconds = 0;
     *applied = 0;
@@ -185,7 +194,8 @@ static void compare_sizes(const char *path)
         fflush(stdout);
         if (fork() == 0) {
             char *steps = format("%zu", size / 200);
-            struct spvmut *mutator = spvmut_create(&(struct spvmut_options){.steps = steps, .budget = NO_BUDGET});
+            struct spvmut *mutator =
+                spvmut_create(&(struct spvmut_options){.steps = steps, .budget = NO_BUDGET});
             struct spvmut_bytes module = load(path);
             for (uint64_t seed = 0; module.size < size; seed++)
                 if (spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &module))
@@ -205,7 +215,8 @@ int main(int argc, char **argv)
 {
     void *library = argc > 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
     if (!library) {
-        fprintf(stderr, "usage: bench-speed PLUGIN FILE... (%s)\n", argc > 2 ? dlerror() : "no files");
+        fprintf(stderr, "usage: bench-speed PLUGIN FILE... (%s)\n",
+                argc > 2 ? dlerror() : "no files");
         return 2;
     }
     *(void **)&plugin.init = dlsym(library, "afl_custom_init");

@@ -11,7 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_SAVED = 12 };
+enum {
+    MOST_SAVED = 12
+};
 
 static struct {
     uint64_t calls, failed, changed, changed_in_last_1000, bytes, most_bytes;
@@ -68,8 +70,9 @@ static void run_chain(struct spvmut *mutator, struct message *why, const struct 
     for (uint64_t call = 0; call < length; call++) {
         uint64_t seed = first_seed + totals.calls++;
         struct spvmut_bytes bytes = {0};
-        enum spvmut_status status = spvmut_mutate(
-            mutator, current.module.at, current.module.count * sizeof(uint32_t), SIZE_MAX, seed, &bytes);
+        enum spvmut_status status =
+            spvmut_mutate(mutator, current.module.at, current.module.count * sizeof(uint32_t),
+                          SIZE_MAX, seed, &bytes);
         if (status == SPVMUT_NO_MUTANT)
             continue;
         struct test_case mutant = test_case_read(bytes.data, bytes.size);
@@ -121,10 +124,13 @@ int main(int argc, char **argv)
         run_chain(mutator, &why, &originals[chain % count], length, first_seed);
 
     double calls = (double)totals.calls;
-    printf("%" PRIu64 " calls, %" PRIu64 " invalid, %.3f%% changed the code, %.0f bytes on average, %" PRIu64 " at most\n",
-           totals.calls, totals.failed, 100 * (double)totals.changed / calls, (double)totals.bytes / calls, totals.most_bytes);
+    printf("%" PRIu64 " calls, %" PRIu64
+           " invalid, %.3f%% changed the code, %.0f bytes on average, %" PRIu64 " at most\n",
+           totals.calls, totals.failed, 100 * (double)totals.changed / calls,
+           (double)totals.bytes / calls, totals.most_bytes);
     if (mutants == length && length >= 1000)
-        printf("%" PRIu64 " of the last 1000 calls changed the code\n", totals.changed_in_last_1000);
+        printf("%" PRIu64 " of the last 1000 calls changed the code\n",
+               totals.changed_in_last_1000);
     spvmut_destroy(mutator);
     while (count)
         test_case_free(&originals[--count]);

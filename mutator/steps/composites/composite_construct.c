@@ -1,6 +1,8 @@
 #include "mutator/steps/step.h"
 
-enum { MOST_REBUILT_MEMBERS = 8 };
+enum {
+    MOST_REBUILT_MEMBERS = 8
+};
 
 static struct inst *build_again(struct step_context *cx, struct builder *b, struct inst *composite)
 {
@@ -31,7 +33,8 @@ static bool composite_construct(struct step_context *cx, struct inst *site)
 }
 
 const struct step step_composite_construct = {
-    .summary = "Routes a value through a new composite, or takes a composite apart and builds it again.",
+    .summary =
+        "Routes a value through a new composite, or takes a composite apart and builds it again.",
     .covers = "composite_construct composite_extract",
     .effect = EFFECT_GROWS,
     .weight = 10,

@@ -26,7 +26,8 @@ static bool composite_insert(struct step_context *cx, struct inst *site)
     struct inst *composite = build_insert(&b, pick_value(cx, &b, type), index, use->value);
     uint32_t other = pick_below(cx, type_member_count(type));
     if (other != index)
-        composite = build_insert(&b, composite, other, pick_value(cx, &b, type_member(type, other)));
+        composite =
+            build_insert(&b, composite, other, pick_value(cx, &b, type_member(type, other)));
     return route_use(cx, use, build_extract(&b, composite, index));
 }
 

@@ -16,7 +16,8 @@ static bool wrap_in_vector(struct step_context *cx, struct inst *site)
         struct inst *type = type_vector(cx->module, use->value->type, lanes);
         args_add(&vectors, ID(pick_composite_holding(cx, &b, type, lane, use->value)));
     }
-    struct inst *wide = build_args(&b, site->op, type_vector(cx->module, site->type, lanes), vectors);
+    struct inst *wide =
+        build_args(&b, site->op, type_vector(cx->module, site->type, lanes), vectors);
     return route_all_uses(cx, site, build_extract(&b, wide, lane));
 }
 

@@ -35,7 +35,8 @@ static bool dead_block(struct step_context *cx, struct inst *site)
 }
 
 const struct step step_dead_block = {
-    .summary = "Adds a branch that is never taken, to a block that rejoins, returns or is unreachable.",
+    .summary =
+        "Adds a branch that is never taken, to a block that rejoins, returns or is unreachable.",
     .covers = "add_dead_block",
     .effect = EFFECT_GROWS,
     .weight = 8,

@@ -1,7 +1,12 @@
 #include "mutator/steps/control_flow/dead_exit.h"
 
 /* The limits keep the step's cost flat. */
-enum { MOST_SOURCES = 8, MOST_CHECKED = 256, ENTRY_WORDS = 16, ENTRY_IDS = 2 };
+enum {
+    MOST_SOURCES = 8,
+    MOST_CHECKED = 256,
+    ENTRY_WORDS = 16,
+    ENTRY_IDS = 2
+};
 
 /* The new edge bypasses the target's dominators that do not dominate its source. What follows
  * the target or the loop must not use their values. */

@@ -1,7 +1,11 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/step.h"
 
-enum { MOST_WRAPPED = 24, PHI_WORDS = 10, PHI_IDS = 2 };
+enum {
+    MOST_WRAPPED = 24,
+    PHI_WORDS = 10,
+    PHI_IDS = 2
+};
 
 /* Walks on from `start` at the same level of nesting, stepping over whole constructs. */
 static struct inst *pick_end(struct step_context *cx, struct inst *start)
@@ -34,7 +38,8 @@ static bool can_wrap(struct step_context *cx, struct inst *start, struct inst *e
     for (uint32_t i = 0; i < region.count; i++)
         if (nest_of(region.at[i])->depth >= depth + growth.nesting)
             growth.nesting = nest_of(region.at[i])->depth - depth + 1;
-    return region.count && dominates(start->block, end->block) && may_grow(cx, start->block, growth);
+    return region.count && dominates(start->block, end->block) &&
+           may_grow(cx, start->block, growth);
 }
 
 static bool escapes(const struct use *use, uint32_t region_mark)
@@ -93,8 +98,9 @@ static bool wrap_in_selection(struct step_context *cx, struct inst *site)
     inst_list values = {0};
     if (!one_in(cx, 4) && block_is_reachable(head) &&
         find_escaping(blocks_from(first->block, tail), &values) &&
-        may_grow(cx, head,
-                 (struct growth){.words = values.count * PHI_WORDS, .ids = values.count * PHI_IDS})) {
+        may_grow(
+            cx, head,
+            (struct growth){.words = values.count * PHI_WORDS, .ids = values.count * PHI_IDS})) {
         for (uint32_t i = 0; i < values.count; i++)
             carry_through_phi(cx, values.at[i], head, last, tail);
         open_selection(head, tail, SpvOpBranchConditional,

@@ -14,7 +14,8 @@ static bool add_constant(struct step_context *cx, struct inst *site)
 
 const struct step step_add_constant = {
     .summary = "Declares a scalar, vector, null or undefined constant.",
-    .covers = "add_constant_boolean add_constant_composite add_constant_null add_constant_scalar add_global_undef",
+    .covers = "add_constant_boolean add_constant_composite add_constant_null add_constant_scalar "
+              "add_global_undef",
     .effect = EFFECT_GROWS,
     .scope = SCOPE_MODULE,
     .weight = 1,

@@ -16,7 +16,8 @@ static bool add_type(struct step_context *cx, struct inst *site)
 
 const struct step step_add_type = {
     .summary = "Declares a scalar, composite, pointer or function type.",
-    .covers = "add_type_array add_type_boolean add_type_float add_type_function add_type_int add_type_matrix add_type_pointer add_type_struct add_type_vector",
+    .covers = "add_type_array add_type_boolean add_type_float add_type_function add_type_int "
+              "add_type_matrix add_type_pointer add_type_struct add_type_vector",
     .effect = EFFECT_GROWS,
     .scope = SCOPE_MODULE,
     .weight = 1,

@@ -3,7 +3,9 @@
 #include "mutator/steps/step.h"
 
 /* A larger callee would cost that much to survey at each try, often only to be declined. */
-enum { MOST_INSTRUCTIONS = 1024 };
+enum {
+    MOST_INSTRUCTIONS = 1024
+};
 
 /* What a copy of the callee needs. */
 struct survey {
@@ -41,7 +43,8 @@ static bool survey_block(const struct block *block, bool under_continue, struct 
 {
     foreach_inst (inst, block) {
         /* Debug information describes the function that it is in. */
-        if (inst->flags & INST_PINNED || (op_shape(inst->op)->tail == TAIL_EXTENDED && !inst_is_glsl(inst)))
+        if (inst->flags & INST_PINNED ||
+            (op_shape(inst->op)->tail == TAIL_EXTENDED && !inst_is_glsl(inst)))
             return false;
         survey->growth.words += clone_words(inst) + (inst->op == SpvOpVariable ? 2 : 0);
         survey->growth.ids += inst->id != 0;
@@ -54,10 +57,12 @@ static bool survey_block(const struct block *block, bool under_continue, struct 
 
     SpvOp op = block->last->op;
     if (op != SpvOpReturn && op != SpvOpReturnValue) /* a continue construct has no other way out */
-        return !under_continue || op == SpvOpBranch || op == SpvOpBranchConditional || op == SpvOpSwitch;
+        return !under_continue || op == SpvOpBranch || op == SpvOpBranchConditional ||
+               op == SpvOpSwitch;
     bool is_only = !survey->exit;
     survey->exit = block->last;
-    return is_only && nest_of(block)->depth == 0 && block_is_reachable(block) && !block_merge(block);
+    return is_only && nest_of(block)->depth == 0 && block_is_reachable(block) &&
+           !block_merge(block);
 }
 
 static bool can_inline(struct step_context *cx, const struct inst *call, struct survey *survey)
@@ -66,7 +71,8 @@ static bool can_inline(struct step_context *cx, const struct inst *call, struct 
     if (definition->op != SpvOpFunction || call->flags & INST_PINNED)
         return false;
     const struct function *callee = definition->block->function;
-    if (callee == call->block->function || callee->opaque || !survey_parameters(call, callee, survey))
+    if (callee == call->block->function || callee->opaque ||
+        !survey_parameters(call, callee, survey))
         return false;
     uint32_t size = 0;
     foreach_block (block, callee)
@@ -77,9 +83,10 @@ static bool can_inline(struct step_context *cx, const struct inst *call, struct 
             return false;
     if (!survey->exit)
         return false;
-    bool result_fits = survey->exit->op == SpvOpReturn
-                           ? inst_is_unused(call)
-                           : type_is_plain(call->type) && operand(survey->exit, 0)->type == call->type;
+    bool result_fits =
+        survey->exit->op == SpvOpReturn
+            ? inst_is_unused(call)
+            : type_is_plain(call->type) && operand(survey->exit, 0)->type == call->type;
     return result_fits && can_split_before(call) &&
            may_grow_repeated(cx, call->block, survey->repeats, survey->growth);
 }

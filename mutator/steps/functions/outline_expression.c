@@ -1,15 +1,19 @@
 #include "mutator/edit/clone.h"
 #include "mutator/steps/step.h"
 
-enum { MOST_INSTRUCTIONS = 6, MOST_OPERANDS = 8 };
+enum {
+    MOST_INSTRUCTIONS = 6,
+    MOST_OPERANDS = 8
+};
 
 static bool can_move(const struct inst *inst)
 {
-    if (!site_is_pure(inst) || !value_is_plain(inst) || inst->flags & (INST_DECORATED | INST_PINNED) ||
-        inst->word_count > MOST_OPERANDS)
+    if (!site_is_pure(inst) || !value_is_plain(inst) ||
+        inst->flags & (INST_DECORATED | INST_PINNED) || inst->word_count > MOST_OPERANDS)
         return false;
     foreach_operand (use, inst)
-        if (use->value == inst || (!value_is_plain(use->value) && use->value->op != SpvOpExtInstImport))
+        if (use->value == inst ||
+            (!value_is_plain(use->value) && use->value->op != SpvOpExtInstImport))
             return false;
     return true;
 }
@@ -35,7 +39,8 @@ static struct args collect_arguments(struct module *module, const struct inst *f
     for (const struct inst *inst = first; inst != last->next; inst = inst->next) {
         foreach_operand (use, inst) {
             struct inst *value = use->value;
-            bool is_new = value->block && (value->block != first->block || inst_precedes(value, first));
+            bool is_new =
+                value->block && (value->block != first->block || inst_precedes(value, first));
             for (uint32_t i = 1; i < call.count; i++)
                 is_new &= call.at[i].value != value;
             if (is_new)
@@ -51,7 +56,8 @@ static struct function *build_outlined(struct inst *first, struct inst *last, st
     struct args signature = args_new(b.module, call.count);
     for (uint32_t i = 0; i < call.count; i++)
         args_add(&signature, ID(i ? call.at[i].value->type : last->type));
-    struct function *function = build_function(&b, intern(b.module, SpvOpTypeFunction, NULL, signature));
+    struct function *function =
+        build_function(&b, intern(b.module, SpvOpTypeFunction, NULL, signature));
 
     struct cloner cloner = {.module = b.module};
     for (uint32_t i = 1; i < call.count; i++)
@@ -70,11 +76,13 @@ static bool outline_expression(struct step_context *cx, struct inst *site)
     if (!site->uses || !can_move(site))
         return false;
     struct inst *first = site;
-    for (uint32_t more = pick_below(cx, MOST_INSTRUCTIONS); more && can_extend_to(first->prev, site); more--)
+    for (uint32_t more = pick_below(cx, MOST_INSTRUCTIONS);
+         more && can_extend_to(first->prev, site); more--)
         first = first->prev;
     struct args call = collect_arguments(cx->module, first, site);
-    if (!may_grow(cx, site->block,
-                  (struct growth){.words = call.count * 5, .ids = call.count, .blocks = 1, .calls = 1}))
+    if (!may_grow(
+            cx, site->block,
+            (struct growth){.words = call.count * 5, .ids = call.count, .blocks = 1, .calls = 1}))
         return false;
 
     struct function *function = build_outlined(first, site, call);

@@ -27,7 +27,8 @@ static bool swap_parameters(struct step_context *cx, struct inst *site)
 }
 
 const struct step step_swap_parameters = {
-    .summary = "Exchanges two neighbouring parameters of a function, and the arguments of its calls.",
+    .summary =
+        "Exchanges two neighbouring parameters of a function, and the arguments of its calls.",
     .covers = "permute_function_parameters",
     .effect = EFFECT_GROWS,
     .scope = SCOPE_GLOBAL,

@@ -1,7 +1,9 @@
 #include "mutator/steps/step.h"
 
 /* Unrolling a long loop is slow by design, and no fault. */
-enum { MOST_UNROLLED_RUNS = 128 };
+enum {
+    MOST_UNROLLED_RUNS = 128
+};
 
 static bool is_loop_merge(const struct inst *inst)
 {
@@ -16,9 +18,9 @@ static bool set_loop_control(struct step_context *cx, struct inst *site)
     if (site->words[2] & ~hints)
         return false;
 
-    static const uint32_t controls[] = {SpvLoopControlMaskNone, SpvLoopControlUnrollMask,
-                                        SpvLoopControlUnrollMask, SpvLoopControlDontUnrollMask,
-                                        SpvLoopControlPeelCountMask, SpvLoopControlPartialCountMask};
+    static const uint32_t controls[] = {
+        SpvLoopControlMaskNone,       SpvLoopControlUnrollMask,    SpvLoopControlUnrollMask,
+        SpvLoopControlDontUnrollMask, SpvLoopControlPeelCountMask, SpvLoopControlPartialCountMask};
     uint32_t control = pick_from(cx, controls);
     if (control == site->words[2] ||
         (control & counted && cx->module->version < SPIRV_VERSION(1, 4)) ||

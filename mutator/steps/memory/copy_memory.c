@@ -13,8 +13,8 @@ static bool copy_memory(struct step_context *cx, struct inst *site)
 {
     struct inst *load = site->prev;
     if (load != operand(site, 1) || load->op != SpvOpLoad || load->uses->next ||
-        load->word_count > 1 || site->word_count > 2 || !value_is_plain(load) || load->flags & (INST_DECORATED | INST_PINNED) ||
-        value_is_stood_for(load))
+        load->word_count > 1 || site->word_count > 2 || !value_is_plain(load) ||
+        load->flags & (INST_DECORATED | INST_PINNED) || value_is_stood_for(load))
         return false;
     struct inst *target = operand(site, 0);
     struct inst *source = operand(load, 0);

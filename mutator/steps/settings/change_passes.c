@@ -6,7 +6,61 @@
 static const char *const recipes[] = {"-O", "-O", "-Os", "--legalize-hlsl"};
 
 /* Passes that every supported release has, and that take any valid shader. */
-static const char *const passes[] = {"--ccp", "--cfg-cleanup", "--code-sink", "--combine-access-chains", "--compact-ids", "--convert-local-access-chains", "--convert-relaxed-to-half", "--copy-propagate-arrays", "--descriptor-scalar-replacement", "--eliminate-dead-branches", "--eliminate-dead-code-aggressive", "--eliminate-dead-const", "--eliminate-dead-functions", "--eliminate-dead-inserts", "--eliminate-dead-members", "--eliminate-dead-variables", "--eliminate-insert-extract", "--eliminate-local-multi-store", "--eliminate-local-single-block", "--eliminate-local-single-store", "--fix-func-call-param", "--flatten-decorations", "--fold-spec-const-op-composite", "--freeze-spec-const", "--if-conversion", "--inline-entry-points-exhaustive", "--inline-entry-points-opaque", "--local-redundancy-elimination", "--loop-fission=2", "--loop-fusion=32", "--loop-invariant-code-motion", "--loop-peeling", "--loop-unroll", "--loop-unroll-partial=2", "--loop-unroll-partial=3", "--loop-unswitch", "--merge-blocks", "--merge-return", "--private-to-local", "--reduce-load-size", "--redundancy-elimination", "--relax-float-ops", "--remove-duplicates", "--remove-unused-interface-variables", "--scalar-replacement=100", "--simplify-instructions", "--ssa-rewrite", "--strength-reduction", "--strip-debug", "--strip-nonsemantic", "--unify-const", "--vector-dce", "--wrap-opkill",};
+static const char *const passes[] = {
+    "--ccp",
+    "--cfg-cleanup",
+    "--code-sink",
+    "--combine-access-chains",
+    "--compact-ids",
+    "--convert-local-access-chains",
+    "--convert-relaxed-to-half",
+    "--copy-propagate-arrays",
+    "--descriptor-scalar-replacement",
+    "--eliminate-dead-branches",
+    "--eliminate-dead-code-aggressive",
+    "--eliminate-dead-const",
+    "--eliminate-dead-functions",
+    "--eliminate-dead-inserts",
+    "--eliminate-dead-members",
+    "--eliminate-dead-variables",
+    "--eliminate-insert-extract",
+    "--eliminate-local-multi-store",
+    "--eliminate-local-single-block",
+    "--eliminate-local-single-store",
+    "--fix-func-call-param",
+    "--flatten-decorations",
+    "--fold-spec-const-op-composite",
+    "--freeze-spec-const",
+    "--if-conversion",
+    "--inline-entry-points-exhaustive",
+    "--inline-entry-points-opaque",
+    "--local-redundancy-elimination",
+    "--loop-fission=2",
+    "--loop-fusion=32",
+    "--loop-invariant-code-motion",
+    "--loop-peeling",
+    "--loop-unroll",
+    "--loop-unroll-partial=2",
+    "--loop-unroll-partial=3",
+    "--loop-unswitch",
+    "--merge-blocks",
+    "--merge-return",
+    "--private-to-local",
+    "--reduce-load-size",
+    "--redundancy-elimination",
+    "--relax-float-ops",
+    "--remove-duplicates",
+    "--remove-unused-interface-variables",
+    "--scalar-replacement=100",
+    "--simplify-instructions",
+    "--ssa-rewrite",
+    "--strength-reduction",
+    "--strip-debug",
+    "--strip-nonsemantic",
+    "--unify-const",
+    "--vector-dce",
+    "--wrap-opkill",
+};
 
 static bool change_passes(struct step_context *cx, struct inst *site)
 {
@@ -20,7 +74,8 @@ static bool change_passes(struct step_context *cx, struct inst *site)
 }
 
 const struct step step_change_passes = {
-    .summary = "Picks a standard recipe or a single pass for spirv-opt, or edits the list of passes.",
+    .summary =
+        "Picks a standard recipe or a single pass for spirv-opt, or edits the list of passes.",
     .effect = EFFECT_SETTINGS,
     .scope = SCOPE_MODULE,
     .weight = 10,

@@ -1,7 +1,29 @@
 #include "mutator/steps/settings/flags.h"
 #include "mutator/steps/step.h"
 
-static const char *const flags[] = {"--target-env=spv1.0", "--target-env=spv1.3", "--target-env=spv1.4", "--target-env=spv1.6", "--target-env=vulkan1.0", "--target-env=vulkan1.1", "--target-env=vulkan1.1spv1.4", "--target-env=vulkan1.2", "--target-env=vulkan1.3", "--target-env=opencl1.2", "--target-env=opencl2.2", "--target-env=opengl4.5", "--allow-localsizeid", "--before-hlsl-legalization", "--relax-block-layout", "--relax-logical-pointer", "--relax-struct-store", "--scalar-block-layout", "--skip-block-layout", "--uniform-buffer-standard-layout", "--workgroup-scalar-block-layout",};
+static const char *const flags[] = {
+    "--target-env=spv1.0",
+    "--target-env=spv1.3",
+    "--target-env=spv1.4",
+    "--target-env=spv1.6",
+    "--target-env=vulkan1.0",
+    "--target-env=vulkan1.1",
+    "--target-env=vulkan1.1spv1.4",
+    "--target-env=vulkan1.2",
+    "--target-env=vulkan1.3",
+    "--target-env=opencl1.2",
+    "--target-env=opencl2.2",
+    "--target-env=opengl4.5",
+    "--allow-localsizeid",
+    "--before-hlsl-legalization",
+    "--relax-block-layout",
+    "--relax-logical-pointer",
+    "--relax-struct-store",
+    "--scalar-block-layout",
+    "--skip-block-layout",
+    "--uniform-buffer-standard-layout",
+    "--workgroup-scalar-block-layout",
+};
 
 static bool change_validator_flags(struct step_context *cx, struct inst *site)
 {

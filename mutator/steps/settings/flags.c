@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
-enum { MOST_FLAGS = 5 };
+enum {
+    MOST_FLAGS = 5
+};
 
 struct spvmut_settings current_settings(const struct module *module)
 {

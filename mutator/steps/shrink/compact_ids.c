@@ -2,7 +2,9 @@
 
 static bool compact_ids(struct step_context *cx, struct inst *site)
 {
-    enum { FEWEST_GAPS = 32 };
+    enum {
+        FEWEST_GAPS = 32
+    };
     struct module *module = cx->module;
     uint32_t gaps = module->bound - 1 - module->id_count;
     if (module->opaque || gaps < FEWEST_GAPS || gaps < module->bound / 4)

@@ -38,7 +38,8 @@ static bool is_self_contained(const struct block *block, const struct block *hea
             const struct block *reader = use->user->block;
             if (reader == merge && use->user->op == SpvOpPhi)
                 reader = use->user->operands[use_index(use) | 1].value->block;
-            if (use->user != header->last && (!reader || reader == header || reader->mark != block->mark))
+            if (use->user != header->last &&
+                (!reader || reader == header || reader->mark != block->mark))
                 return false;
         }
     }
@@ -59,7 +60,7 @@ static bool fold_selection(struct step_context *cx, struct inst *site)
     if (!region.count)
         return false;
     if (target != merge &&
- (!blocks_from(target, merge).count || !rejoins_plainly(header, merge, target->mark)))
+        (!blocks_from(target, merge).count || !rejoins_plainly(header, merge, target->mark)))
         return false;
     uint32_t doomed = header->mark;
     for (uint32_t i = 1; i < region.count; i++)

@@ -27,7 +27,8 @@ static bool remove_dead_exit(struct step_context *cx, struct inst *site)
     if (!loop || exit == loop || exit == taken->block)
         return false;
     struct block *merge = merge_block_of(loop);
-    if ((exit != merge && exit != continue_target_of(loop)) || !follows_another_source(exit, block) ||
+    if ((exit != merge && exit != continue_target_of(loop)) ||
+        !follows_another_source(exit, block) ||
         (exit != merge && block_is_reachable(merge) && !follows_another_source(merge, NULL)))
         return false;
 

@@ -1,7 +1,9 @@
 #include "mutator/edit/remove.h"
 #include "mutator/steps/step.h"
 
-enum { MOST_USES = 32 };
+enum {
+    MOST_USES = 32
+};
 
 /* Whether the pointer is only stored to, directly or through access chains. */
 static bool is_only_written(const struct inst *pointer, bool may_chain)

@@ -3,7 +3,12 @@
 /* x OP constant == x, or x OP x == x. Floats have none: arithmetic may flush and canonicalize. */
 static const struct identity {
     SpvOp scalar, op;
-    enum { RIGHT_ONLY, EITHER_SIDE, ITSELF, TWICE } form;
+    enum {
+        RIGHT_ONLY,
+        EITHER_SIDE,
+        ITSELF,
+        TWICE
+    } form;
     uint64_t constant;
 } identities[] = {
     {SpvOpTypeInt, SpvOpIAdd, EITHER_SIDE, 0},

@@ -1,7 +1,10 @@
 #include "mutator/steps/step.h"
 
 /* For one field: its constants, the extractions, the operation and the insertion. */
-enum { FIELD_WORDS = 64, FIELD_IDS = 12 };
+enum {
+    FIELD_WORDS = 64,
+    FIELD_IDS = 12
+};
 
 struct field {
     uint32_t offset, width;
@@ -16,7 +19,8 @@ static bool is_bitwise(const struct inst *inst)
 
 static struct inst *build_masked(struct builder *b, struct inst *value, struct field field)
 {
-    struct inst *mask = constant_splat(b->module, value->type, low_bits(field.width) << field.offset);
+    struct inst *mask =
+        constant_splat(b->module, value->type, low_bits(field.width) << field.offset);
     return build(b, SpvOpBitwiseAnd, value->type, ID(value), ID(mask));
 }
 

@@ -1,6 +1,8 @@
 #include "mutator/steps/step.h"
 
-enum { MOST_SOURCES = 16 };
+enum {
+    MOST_SOURCES = 16
+};
 
 static bool phi_synonym(struct step_context *cx, struct inst *site)
 {

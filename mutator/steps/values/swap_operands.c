@@ -7,7 +7,7 @@ static bool is_swappable(const struct inst *inst)
 
 static bool swap_operands(struct step_context *cx, struct inst *site)
 {
-    if (operand(site, 0) == operand(site, 1))
+    if (operand(site, 0) == operand(site, 1) || site->flags & INST_PINNED)
         return false;
     inst_rewrite(cx->module, site, operation_of(site)->swapped,
                  ARGS(ID(operand(site, 1)), ID(operand(site, 0))));

@@ -1,0 +1,60 @@
+/* Corpora hold modules that byte mutations have damaged. Whatever the parser lets in, no step may
+ * crash on it or loop for ever. ROUNDS=N in the environment runs this for longer. */
+#include "mutator/ir/marker.h"
+#include "tests/support.h"
+
+/* Mostly damage that gets past the parser: another id, opcode or small number in one place. */
+static void damage(struct random *random, struct words module)
+{
+    uint32_t at = HEADER_WORDS + random_below(random, (uint32_t)module.count - HEADER_WORDS);
+    uint32_t *word = &module.at[at];
+    uint32_t other = module.at[random_below(random, (uint32_t)module.count)];
+    bool is_opcode = *word >> SpvWordCountShift && *word >> 24 == 0;
+    uint32_t choice = random_below(random, 8);
+    if (is_opcode)
+        *word = (*word & ~SpvOpCodeMask) |
+                (choice < 5 ? other & SpvOpCodeMask : random_below(random, 420));
+    else if (choice < 6)
+        *word =
+            choice < 3 ? random_below(random, module.at[3]) : *word + random_below(random, 9) - 4;
+    else
+        *word = choice == 6 ? other : (uint32_t)random_bits(random);
+}
+
+static void steps_survive_damaged_modules(void **state)
+{
+    const char *setting = getenv("ROUNDS");
+    uint64_t rounds = setting ? strtoull(setting, NULL, 10) : 8000;
+    struct spvmut *grower = mutator_with((struct spvmut_options){.steps = "30"});
+    struct spvmut *mutator =
+        mutator_with((struct spvmut_options){.steps = "40", .budget = "bytes=9000"});
+    grower->check = mutator->check = false;
+    size_t count;
+    const struct seed *all = seeds(&count);
+    uint64_t mutated = 0;
+    for (uint64_t round = 0; round < rounds; round++) {
+        struct random random = {round};
+        struct spvmut_bytes module = all[round % count].bytes;
+        assert_int_equal(spvmut_mutate(grower, module.data, module.size, SIZE_MAX, round, &module),
+                         SPVMUT_OK);
+        struct words words = words_of(module);
+        for (uint32_t times = 1 + random_below(&random, 4); times; times--)
+            damage(&random, words);
+
+        /* A seal proves nothing: anyone can make one. */
+        struct binary binary = {words.at, (uint32_t)words.count};
+        const char *marker = marker_in_binary(binary, FACTS_MARKER);
+        if (marker && strlen(marker) >= strlen(FACTS_MARKER) + 16)
+            facts_seal(binary);
+        struct spvmut_bytes mutant;
+        mutated +=
+            spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, round, &mutant) == SPVMUT_OK;
+    }
+    assert_true(mutated > rounds / 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(steps_survive_damaged_modules)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

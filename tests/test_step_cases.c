@@ -1,0 +1,182 @@
+/* Where single steps must apply, and where they must decline. */
+#include "tests/support.h"
+
+enum {
+    SEEDS = 24
+};
+
+struct step_case {
+    const char *name, *step;
+    const char *declarations, *body, *functions;
+    SpvOp op;   /* one step changes the number of these by `change`, with some seed */
+    int change; /* with SpvOpNop: the step never applies */
+};
+
+#define LOOP(body, latch, after)                                                                   \
+    "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"          \
+    "%body = OpLabel\n" body "%latch = OpLabel\n" latch "OpBranchConditional %c %header %end\n"    \
+    "%end = OpLabel\n" after "OpReturn"
+#define CALLEE(body)                                                                               \
+    "%f = OpFunction %void None %void_fn\n%f_entry = OpLabel\n" body "\nOpFunctionEnd"
+#define IF(then)                                                                                   \
+    "OpSelectionMerge %fi None\nOpBranchConditional %true %then %fi\n%then = OpLabel\n" then       \
+    "\n%fi = OpLabel\n"
+
+static const struct step_case cases[] = {
+    {"a break skips the latch", "dead-break", "",
+     LOOP("OpBranch %latch\n", "%y = OpNot %uint %x\n", ""), "", SpvOpBranchConditional, 1},
+    {"but not a value that is used after the loop", "dead-break", "",
+     LOOP("OpBranch %latch\n", "%y = OpNot %uint %x\n", "%z = OpNot %uint %y\n"), ""},
+    {"a break gives the merge block's phi an entry", "dead-break", "",
+     LOOP("OpBranch %latch\n", "%y = OpNot %uint %x\n", "%z = OpPhi %uint %y %latch\n"), "",
+     SpvOpBranchConditional, 1},
+    {"a continue does not skip a value that the latch uses", "dead-continue", "",
+     LOOP("OpBranch %more\n%more = OpLabel\n%y = OpNot %uint %x\nOpBranch %latch\n",
+          "%z = OpNot %uint %y\n", ""),
+     ""},
+    {"a break does not wake an unreachable merge block", "dead-break", "",
+     "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"
+     "%body = OpLabel\nOpBranch %latch\n%latch = OpLabel\nOpBranch %header\n%end = "
+     "OpLabel\nOpUnreachable",
+     ""},
+
+    {"inlining turns an initializer into a store", "inline-call",
+     "%local = OpTypePointer Function %uint", "%r = OpFunctionCall %void %f\nOpReturn",
+     CALLEE("%v = OpVariable %local Function %1u\nOpReturn"), SpvOpStore, 1},
+    {"a callee with two returns stays", "inline-call", "", "%r = OpFunctionCall %void %f\nOpReturn",
+     CALLEE(IF("OpReturn") "OpReturn")},
+    {"a dead end may be inlined into a loop's body", "inline-call", "",
+     LOOP("%r = OpFunctionCall %void %f\nOpBranch %latch\n", "", ""),
+     CALLEE(IF("OpUnreachable") "OpReturn"), SpvOpUnreachable, 1},
+    {"but not into its continue construct", "inline-call", "",
+     LOOP("OpBranch %latch\n", "%r = OpFunctionCall %void %f\n", ""),
+     CALLEE(IF("OpUnreachable") "OpReturn")},
+
+    {"a wrapped value leaves through a phi", "wrap-in-selection", "",
+     "%y = OpNot %uint %x\n%z = OpNot %uint %y\n%w = OpNot %uint %z\nOpReturn", "", SpvOpPhi, 1},
+    {"a reduction of three lanes takes two operations", "expand-vector-reduction",
+     "%bvec3 = OpTypeVector %bool 3",
+     "%v = OpCompositeConstruct %bvec3 %c %true %c\n%all = OpAll %bool %v\n%no = OpLogicalNot "
+     "%bool %all\nOpReturn",
+     "", SpvOpLogicalAnd, 2},
+    {"two fields take two insertions", "bit-instruction-synonym", "",
+     "%y = OpBitwiseXor %uint %x %2u\n%z = OpSNegate %uint %y\nOpReturn", "", SpvOpBitFieldInsert,
+     2},
+    {"a specialization constant's default is not its value", "fold-selection",
+     "%maybe = OpSpecConstantTrue %bool",
+     "OpSelectionMerge %fi None\nOpBranchConditional %maybe %then %fi\n%then = OpLabel\nOpBranch "
+     "%fi\n%fi = OpLabel\nOpReturn",
+     ""},
+    {"a constant's is", "fold-selection", "", IF("OpBranch %fi") "OpReturn", "",
+     SpvOpSelectionMerge, -1},
+    {"a selection that is left early keeps its merge", "fold-selection", "",
+     IF("OpBranchConditional %c %fi %more\n%more = OpLabel\nOpBranch %fi") "OpReturn", ""},
+    {"a block stays before one that it dominates", "move-block-down", "",
+     "OpBranch %next\n%next = OpLabel\nOpReturn", ""},
+    {"a store that is read stays", "remove-unread-variable",
+     "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private",
+     "OpStore %v %x\n%y = OpLoad %uint %v\nOpReturn", ""},
+    {"one that is not, goes", "remove-unread-variable",
+     "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private",
+     "OpStore %v %x\nOpReturn", "", SpvOpStore, -1},
+    {"an entry point is no unused function", "remove-unused-function", "", "OpReturn", ""},
+    {"an index that may be out of bounds is not promised in bounds", "toggle-access-chain",
+     "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n%global = "
+     "OpTypePointer Private %uint\n%v = OpVariable %pair_ptr Private",
+     "%p = OpAccessChain %global %v %x\nOpReturn", ""},
+};
+
+static void case_holds(void **state)
+{
+    const struct step_case *test = *state;
+    struct spvmut *mutator =
+        mutator_with((struct spvmut_options){.only = test->step, .steps = "1"});
+    struct spvmut_bytes module = shader(test->declarations, test->body, test->functions);
+    assert_valid(module, "vulkan1.1");
+    bool seen = test->op == SpvOpNop;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct spvmut_bytes mutant;
+        enum spvmut_status status =
+            spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant);
+        assert_int_equal(status, test->op == SpvOpNop ? SPVMUT_NO_MUTANT : SPVMUT_OK);
+        if (status == SPVMUT_OK) {
+            assert_valid(mutant, "vulkan1.1");
+            seen |= (int)count_of_op(mutant, test->op) - (int)count_of_op(module, test->op) ==
+                    test->change;
+        }
+    }
+    assert_true(seen);
+}
+
+/* Not every validator checks these, so the tests look themselves. */
+static void assert_after_steps(const char *seed_name, void (*check)(const struct inst *inst))
+{
+    struct spvmut *mutator = mutator_with((struct spvmut_options){.steps = "100"});
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct module *module = parsed(mutant_of(mutator, seed_named(seed_name), seed));
+        foreach_inst_in_module (inst, module)
+            check(inst);
+    }
+}
+
+static void check_subpass_coordinate(const struct inst *inst)
+{
+    if (inst->op == SpvOpImageRead)
+        assert_int_equal(operand(inst, 1)->op, SpvOpConstantComposite);
+}
+
+static void check_image_block(const struct inst *inst)
+{
+    if (inst->op == SpvOpLoad && type_is_image_or_sampler(inst->type))
+        foreach_use (use, inst)
+            assert_ptr_equal(use->user->block, inst->block);
+}
+
+static void check_non_uniform_index(const struct inst *inst)
+{
+    if (inst_is_access_chain(inst) && type_is_image_or_sampler(type_pointee(inst->type)))
+        assert_true(operand(inst, 1)->flags & INST_NON_UNIFORM);
+}
+
+static void image_operands_stay_as_vulkan_needs_them(void **state)
+{
+    assert_after_steps("fragment-lights.frag.spv", check_subpass_coordinate);
+    assert_after_steps("fragment-textured.frag.spv", check_image_block);
+    assert_after_steps("fragment-bindless.frag.spv", check_non_uniform_index);
+}
+
+static void kernels_without_structure_stay_valid(void **state)
+{
+    struct spvmut_bytes module = from_assembly(
+        "OpCapability Addresses\nOpCapability Kernel\n"
+        "OpMemoryModel Physical32 OpenCL\nOpEntryPoint Kernel %main \"main\"\n"
+        "%void = OpTypeVoid\n%bool = OpTypeBool\n%uint = OpTypeInt 32 0\n%one = OpConstant %uint "
+        "1\n"
+        "%out_ptr = OpTypePointer CrossWorkgroup %uint\n%type = OpTypeFunction %void %out_ptr "
+        "%uint\n"
+        "%main = OpFunction %void None %type\n%out = OpFunctionParameter %out_ptr\n%n = "
+        "OpFunctionParameter %uint\n"
+        "%entry = OpLabel\n%c = OpULessThan %bool %n %one\nOpBranchConditional %c %a %b\n"
+        "%a = OpLabel\n%x = OpPhi %uint %n %entry %z %b\n%y = OpBitwiseXor %uint %x "
+        "%one\nOpBranchConditional %c %b %end\n"
+        "%b = OpLabel\n%w = OpPhi %uint %one %entry %y %a\n%z = OpIAdd %uint %w %n\nOpBranch %a\n"
+        "%end = OpLabel\nOpStore %out %y Aligned 4\nOpReturn\nOpFunctionEnd\n",
+        0);
+    assert_valid(module, "opencl1.2");
+    struct spvmut *mutator =
+        mutator_with((struct spvmut_options){.steps = "150", .budget = "bytes=4000"});
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        assert_valid(mutant_of(mutator, module, seed), "opencl1.2");
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[COUNT_OF(cases) + 2] = {
+        cmocka_unit_test(image_operands_stay_as_vulkan_needs_them),
+        cmocka_unit_test(kernels_without_structure_stay_valid),
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        tests[i + 2] =
+            (struct CMUnitTest){cases[i].name, case_holds, NULL, NULL, (void *)&cases[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
