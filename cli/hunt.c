@@ -36,6 +36,12 @@ static struct campaign read_options(void)
     if (strcmp(engine, campaign.engine->name) != 0)
         refuse("--engine takes libfuzzer or afl, not '%s'", engine);
 
+    /* A target's time grows faster than a module does. The user's bounds come last, and win. */
+    const char *users = getenv("SPVMUT_BUDGET");
+    char *budget = format("bytes=16384,%s", users ? users : "");
+    setenv("SPVMUT_BUDGET", budget, 1);
+    free(budget);
+
     /* The engine would only restart its workers for ever over a wrong variable. */
     struct message report;
     spvmut_destroy(open_mutator(spvmut_options_from_environment(), &report));

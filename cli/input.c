@@ -76,7 +76,7 @@ struct input read_input(const char *path, const char *env)
         if (version_of(&input) > env_latest_version(env))
             refuse("%s: it is SPIR-V 1.%u, which %s does not take", path,
                    version_of(&input) >> 8 & 0xff, env);
-        snprintf(input.settings.env, sizeof input.settings.env, "%s", env);
+        snprintf(input.settings.env, sizeof input.settings.env, "%.31s", env);
         struct spvmut_bytes marked;
         if (spvmut_write_settings(mutator, input.data, input.size, &input.settings, &marked))
             refuse("%s: %s", path, report.text);

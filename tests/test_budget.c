@@ -30,10 +30,10 @@ static bool last_call_grew(const struct spvmut *mutator)
     return false;
 }
 
-static void a_long_chain_stays_within_the_budget_and_keeps_growing(void **state)
+static void run_long_chain(const char *seed_name)
 {
     struct spvmut *mutator = mutator_with((struct spvmut_options){.budget = "bytes=16384"});
-    struct spvmut_bytes module = seed_named("defined-calls.comp.spv");
+    struct spvmut_bytes module = seed_named(seed_name);
     size_t late_growth = 0;
     for (uint64_t call = 0; call < LONG_CHAIN; call++) {
         mutator->check = call % 50 == 0;
@@ -47,6 +47,14 @@ static void a_long_chain_stays_within_the_budget_and_keeps_growing(void **state)
         }
     }
     assert_in_range(late_growth, 500, 1000);
+    assert_true(count_of_op(module, SpvOpLabel) * 4 < parsed(module)->inst_count);
+}
+
+/* A chain stalls if some growth can never be undone, or if it crowds out all the rest. */
+static void a_long_chain_stays_within_the_budget_and_keeps_growing(void **state)
+{
+    run_long_chain("defined-calls.comp.spv");
+    run_long_chain("fragment-textured.frag.spv");
 }
 
 static void each_bound_holds_and_is_needed(void **state)

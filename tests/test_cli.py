@@ -81,7 +81,7 @@ class Mutate(ProgramTest):
             (module[:-5], "cut short"),
             (TEXT[: TEXT.index("OpReturn")].encode(), "cut short"),
             (TEXT.replace("OpIAdd", "OpPlus").encode(), "OpPlus"),
-            (TEXT.replace("vulkan1.1", "vulcan").encode(), "unknown target environment"),
+            (TEXT.replace("vulkan1.1", "vulkan1.10").encode(), "unknown target environment"),
             ((SOURCE / "seeds/fragment/textured.frag").read_bytes(), "GLSL"),
             (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither"),
             (module + bytes(32 << 20), "32 MiB"),

@@ -16,6 +16,9 @@ struct step_case {
     "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"          \
     "%body = OpLabel\n" body "%latch = OpLabel\n" latch "OpBranchConditional %c %header %end\n"    \
     "%end = OpLabel\n" after "OpReturn"
+#define PRIVATE_PAIR                                                                               \
+    "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n"                     \
+    "%global = OpTypePointer Private %uint\n%v = OpVariable %pair_ptr Private"
 #define CALLEE(body)                                                                               \
     "%f = OpFunction %void None %void_fn\n%f_entry = OpLabel\n" body "\nOpFunctionEnd"
 #define IF(then)                                                                                   \
@@ -79,11 +82,16 @@ static const struct step_case cases[] = {
     {"one that is not, goes", "remove-unread-variable",
      "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private",
      "OpStore %v %x\nOpReturn", "", SpvOpStore, -1},
+    {"a constant does not become an index that is out of range", "fold-synonym", PRIVATE_PAIR,
+     "%i = OpCopyObject %uint %2u\n%p = OpAccessChain %global %v %i\nOpReturn", ""},
+    {"a function with one call is absorbed", "absorb-function", "",
+     "%r = OpFunctionCall %void %f\nOpReturn", CALLEE("%y = OpNot %uint %1u\nOpReturn"),
+     SpvOpFunction, -1},
+    {"one with two is not", "absorb-function", "",
+     "%r = OpFunctionCall %void %f\n%s = OpFunctionCall %void %f\nOpReturn", CALLEE("OpReturn")},
     {"an entry point is no unused function", "remove-unused-function", "", "OpReturn", ""},
     {"an index that may be out of bounds is not promised in bounds", "toggle-access-chain",
-     "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n%global = "
-     "OpTypePointer Private %uint\n%v = OpVariable %pair_ptr Private",
-     "%p = OpAccessChain %global %v %x\nOpReturn", ""},
+     PRIVATE_PAIR, "%p = OpAccessChain %global %v %x\nOpReturn", ""},
 };
 
 static void case_holds(void **state)

@@ -14,7 +14,7 @@ enum {
 static void start(struct campaign *campaign, uint32_t seconds)
 {
     const char *const environment[] = {
-        "AFL_CUSTOM_MUTATOR_LIBRARY=./" AFL_PLUGIN,
+        ("AFL_CUSTOM_MUTATOR_LIBRARY=./" AFL_PLUGIN),
         "AFL_CUSTOM_MUTATOR_ONLY=1",
         "AFL_AUTORESUME=1",
         "AFL_NO_UI=1",
@@ -31,20 +31,9 @@ static void start(struct campaign *campaign, uint32_t seconds)
     for (uint32_t job = 0; job < campaign->jobs; job++) {
         char *name = format("job%u", job);
         char *log = engine_log(job);
-        const char *const argv[] = {"afl-fuzz",
-                                    job ? "-S" : "-M",
-                                    name,
-                                    "-i",
-                                    CORPUS,
-                                    "-o",
-                                    OUTPUT,
-                                    "-t",
-                                    TIMEOUT_SECONDS "000",
-                                    "-G",
-                                    MAX_INPUT_BYTES,
-                                    "--",
-                                    AFL_HARNESS,
-                                    NULL};
+        const char *const argv[] = {
+            "afl-fuzz", job ? "-S" : "-M",       name, "-i",        CORPUS, "-o", OUTPUT,
+            "-t",       (TIMEOUT_SECONDS "000"), "--", AFL_HARNESS, NULL};
         campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
         free(log);
         free(name);

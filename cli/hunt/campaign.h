@@ -15,7 +15,6 @@
 #define AFL_PLUGIN WORK "/plugin.so"
 
 #define TIMEOUT_SECONDS "10"
-#define MAX_INPUT_BYTES "16384" /* the target's time grows faster than a module does */
 
 enum {
     MAX_JOBS = 256

@@ -20,7 +20,7 @@ static void start(struct campaign *campaign, uint32_t seconds)
                                 "-ignore_timeouts=1",
                                 "-ignore_ooms=1",
                                 "-timeout=" TIMEOUT_SECONDS,
-                                "-max_len=" MAX_INPUT_BYTES,
+                                "-max_len=1048576",
                                 "-artifact_prefix=" CRASHES "/",
                                 CORPUS,
                                 NULL};

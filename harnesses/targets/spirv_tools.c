@@ -24,12 +24,16 @@ static const struct {
     {"--workgroup-scalar-block-layout", spvValidatorOptionsSetWorkgroupScalarBlockLayout},
 };
 
-/* SPIRV-Tools ignores whatever follows a name that it knows, so the letters are checked too. */
+/* SPIRV-Tools ignores whatever follows a name that it knows, so the last letter must matter. */
 bool env_is_known(const char *env)
 {
     spv_target_env target;
-    return !env[strspn(env, "abcdefghijklmnopqrstuvwxyz0123456789.")] &&
-           spvParseTargetEnv(env, &target);
+    spv_target_env shorter_target;
+    char *shorter = format("%.*s", (int)strlen(env) - 1, env);
+    bool is_known = spvParseTargetEnv(env, &target) &&
+                    !(spvParseTargetEnv(shorter, &shorter_target) && shorter_target == target);
+    free(shorter);
+    return is_known;
 }
 
 /* The assembler writes this version, and nothing else in the C interface tells it. */

@@ -13,34 +13,36 @@ bool value_is_available(const struct inst *value, const struct builder *b)
     return dominates(value->block, b->after->block);
 }
 
+/* The composite that an access chain's index chooses from, or NULL if that is unclear. */
+static const struct inst *indexed_type(const struct use *index)
+{
+    const struct inst *type = type_pointee(operand(index->user, 0)->type);
+    for (uint32_t i = 1; type && i < use_index(index); i++) {
+        uint64_t member = UINT64_MAX;
+        constant_integer(operand(index->user, i), &member);
+        type = type_member(type, member);
+    }
+    return type;
+}
+
 /* A struct's index must be constant. So must, without further capabilities, one that chooses a
  * descriptor or a part of the stage's interface. */
 static bool index_may_vary(const struct use *index)
 {
-    const struct inst *chain = index->user;
-    const struct inst *pointer = operand(chain, 0)->type;
-    const struct inst *type = type_pointee(pointer);
-    if (!type)
+    const struct inst *type = indexed_type(index);
+    if (!type || type->op == SpvOpTypeStruct)
         return false;
-    switch (pointer->words[0]) {
+    switch (operand(index->user, 0)->type->words[0]) {
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate:
     case SpvStorageClassWorkgroup:
-        break;
+        return true;
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
-        if (use_index(index) > 1)
-            break;
-        return false;
+        return use_index(index) > 1;
     default:
         return false;
     }
-    for (uint32_t i = 1; type && i < use_index(index); i++) {
-        uint64_t member = UINT64_MAX;
-        constant_integer(operand(chain, i), &member);
-        type = type_member(type, member);
-    }
-    return type && type->op != SpvOpTypeStruct;
 }
 
 /* A subpass input is read at a constant (0, 0). */
@@ -58,6 +60,28 @@ bool use_accepts_any_value(const struct use *use)
     if (use->user->op == SpvOpImageRead)
         return coordinate_may_vary(operand(use->user, 0)->type);
     return !inst_is_access_chain(use->user) || index_may_vary(use);
+}
+
+bool use_accepts(const struct use *use, const struct inst *value)
+{
+    if (!use_accepts_any_value(use))
+        return false;
+    uint64_t index;
+    if (!inst_is_access_chain(use->user) || !constant_integer(value, &index))
+        return true;
+    uint32_t count = type_member_count(indexed_type(use));
+    return index <= low_bits(type_width(value->type) - 1) && (!count || index < count);
+}
+
+bool uses_accept(const struct inst *old, const struct inst *value)
+{
+    /* Any computed value can stand for another. */
+    if (value->block)
+        return true;
+    foreach_use (use, old)
+        if (!use_accepts(use, value))
+            return false;
+    return true;
 }
 
 struct inst *previous_available(const struct inst *inst)

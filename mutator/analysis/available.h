@@ -14,8 +14,13 @@ static inline bool value_is_plain(const struct inst *value)
 /* Whether the next instruction at the cursor may use it. */
 bool value_is_available(const struct inst *value, const struct builder *b);
 
-/* Whether the operand holds a plain value, and any equal one would do there. */
+/* Whether the operand holds a plain value, and an equal one that code computes would do there. */
 bool use_accepts_any_value(const struct use *use);
+/* The same for one value, which may be a constant. An index that is out of range is legal in code
+ * that does not run, but only while the validator cannot see it. */
+bool use_accepts(const struct use *use, const struct inst *value);
+/* Whether every use of `old`, a plain value that is no constant, accepts an equal `value`. */
+bool uses_accept(const struct inst *old, const struct inst *value);
 
 /* Steps back through what dominates an instruction, to the start of its function; then NULL. */
 struct inst *previous_available(const struct inst *inst);

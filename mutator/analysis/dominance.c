@@ -3,6 +3,8 @@
 
 #include "mutator/analysis/cfg.h"
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): there is always a root, and the analyzer
+ * cannot see that every other node gets a parent. */
 struct edge {
     struct node *from;
     struct edge *next;
@@ -116,6 +118,8 @@ static void assign_numbers(node_list nodes, struct block *tail, uint64_t end)
     }
 }
 
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
+
 void dominance_compute(struct function *function)
 {
     struct block *entry = function_entry(function);
@@ -135,7 +139,7 @@ void dominance_compute(struct function *function)
 
 struct block *common_dominator(struct block *a, const struct block *b)
 {
-    while (!dominates(a, b))
+    while (a && !dominates(a, b))
         a = immediate_dominator(a);
     return a;
 }
@@ -159,6 +163,18 @@ void dominance_after_join(const struct block *head, struct block *tail)
     tail->dominance.gap_end = gap_end;
 }
 
+/* In a module that breaks the rules of structure, a region may have other ways out. */
+static bool stays_between(node_list nodes, const struct block *head, const struct block *tail)
+{
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        const struct block *block = nodes.at[i].block;
+        if (block != tail && block_is_reachable(block) &&
+            (!dominates(head, block) || dominates(tail, block)))
+            return false;
+    }
+    return true;
+}
+
 void dominance_after_region_edit(struct block *head, struct block *tail)
 {
     struct function *function = head->function;
@@ -167,7 +183,7 @@ void dominance_after_region_edit(struct block *head, struct block *tail)
         return;
     }
     node_list nodes = postorder(head, tail);
-    if (tail->mark != head->mark) {
+    if (tail->mark != head->mark || !stays_between(nodes, head, tail)) {
         function->has_dominance = false;
         return;
     }

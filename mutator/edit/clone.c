@@ -54,14 +54,18 @@ static void carry_synonym(struct module *module, struct inst *inst)
         facts_record_equal(module, equal, inst->copy);
 }
 
+void clone_synonyms(const struct cloner *cloner)
+{
+    for (uint32_t i = 0; i < cloner->mapped.count; i++)
+        carry_synonym(cloner->module, cloner->mapped.at[i]);
+}
+
 void clone_finish(struct cloner *cloner)
 {
     for (uint32_t i = 0; i < cloner->cloned.count; i++)
         foreach_operand (use, cloner->cloned.at[i])
             if (use->value->copy)
                 use_replace(use, use->value->copy);
-    for (uint32_t i = 0; i < cloner->mapped.count; i++)
-        carry_synonym(cloner->module, cloner->mapped.at[i]);
     for (uint32_t i = 0; i < cloner->mapped.count; i++)
         cloner->mapped.at[i]->copy = NULL;
 }

@@ -13,7 +13,10 @@ struct cloner {
 void clone_as(struct cloner *cloner, struct inst *original, struct inst *copy);
 /* Builds a copy at the cursor, with the same decorations. */
 struct inst *clone_inst(struct cloner *cloner, struct builder *b, struct inst *original);
-/* Points the clones at each other, and carries over which of them are equal. */
+/* Carries over which values are equal. That suits a copy which runs under the same conditions,
+ * and not a new function, whose facts must hold for any caller. */
+void clone_synonyms(const struct cloner *cloner);
+/* Points the clones at each other, and forgets the copies. */
 void clone_finish(struct cloner *cloner);
 
 void copy_decorations(struct module *module, const struct inst *from, struct inst *to);

@@ -40,3 +40,11 @@ void remove_with_operands(struct module *module, struct inst *inst)
                 inst = work.at[work.count - 1];
     }
 }
+
+void remove_function(struct function *function)
+{
+    struct inst *definition = function_definition(function);
+    while (!inst_is_removed(function->end))
+        inst_remove(function->module, definition->next);
+    inst_remove(function->module, definition);
+}

@@ -10,3 +10,5 @@ bool inst_is_needless(struct inst *inst);
 
 /* Removes it, and then whatever only it needed. */
 void remove_with_operands(struct module *module, struct inst *inst);
+
+void remove_function(struct function *function);

@@ -58,7 +58,7 @@ static void encode(struct module *module, struct inst *inst, SpvOp op, struct ar
     inst->operands = arena_array(module->arena, struct use, args.count);
     for (uint32_t i = 0; i < args.count; i++)
         set_operand(inst, i, args.at[i]);
-    if (args.count && op_has(op, OP_ANNOTATES)) {
+    if (args.count && args.at[0].value && op_has(op, OP_ANNOTATES)) {
         use_unlink(inst->operands);
         annotation_link(inst, args.at[0].value);
     }
@@ -218,6 +218,16 @@ void inst_move_down(struct inst *inst)
     next->order = order;
     if (inst->block->last == next)
         inst->block->last = inst;
+}
+
+void inst_move_after(struct inst *inst, struct inst *after)
+{
+    inst_splice_after(inst, inst, after);
+    inst->block->size--;
+    inst->block = after->block;
+    inst->block->size++;
+    if (inst->block->ordered)
+        take_order(inst);
 }
 
 bool inst_precedes(const struct inst *a, const struct inst *b)

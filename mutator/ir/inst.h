@@ -53,6 +53,8 @@ void inst_remove(struct module *module, struct inst *inst);
 void inst_splice_after(struct inst *first, struct inst *last, struct inst *after);
 /* Exchanges it with the next instruction of its block. */
 void inst_move_down(struct inst *inst);
+/* Moves it to another block. Neither instruction may be the last of its block. */
+void inst_move_after(struct inst *inst, struct inst *after);
 /* For two instructions of one block. */
 bool inst_precedes(const struct inst *a, const struct inst *b);
 

@@ -45,6 +45,7 @@ STEP("functions", "outline-expression", step_outline_expression)
 STEP("functions", "swap-functions", step_swap_functions)
 STEP("functions", "swap-parameters", step_swap_parameters)
 
+STEP("shrink", "absorb-function", step_absorb_function)
 STEP("shrink", "compact-ids", step_compact_ids)
 STEP("shrink", "fold-selection", step_fold_selection)
 STEP("shrink", "fold-synonym", step_fold_synonym)

@@ -85,6 +85,11 @@ bool site_is_function(const struct inst *inst)
     return inst->op == SpvOpFunction;
 }
 
+bool site_is_call(const struct inst *inst)
+{
+    return inst->op == SpvOpFunctionCall;
+}
+
 bool site_is_store(const struct inst *inst)
 {
     return inst->op == SpvOpStore;

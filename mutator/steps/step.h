@@ -131,6 +131,7 @@ bool site_is_branch(const struct inst *inst);
 bool site_is_conditional(const struct inst *inst);
 bool site_is_selection_merge(const struct inst *inst);
 bool site_is_function(const struct inst *inst);
+bool site_is_call(const struct inst *inst);
 bool site_is_store(const struct inst *inst);
 bool site_is_lanewise(const struct inst *inst);
 bool site_is_pure(const struct inst *inst);

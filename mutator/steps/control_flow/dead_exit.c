@@ -14,8 +14,8 @@ static bool keeps_definitions_dominant(const struct block *source, const struct 
                                        const struct block *merge)
 {
     uint32_t checked = 0;
-    for (const struct block *bypassed = immediate_dominator(target); !dominates(bypassed, source);
-         bypassed = immediate_dominator(bypassed)) {
+    for (const struct block *bypassed = immediate_dominator(target);
+         bypassed && !dominates(bypassed, source); bypassed = immediate_dominator(bypassed)) {
         foreach_inst (inst, bypassed) {
             if (++checked > MOST_CHECKED)
                 return false;

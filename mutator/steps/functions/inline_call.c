@@ -14,11 +14,6 @@ struct survey {
     struct inst *exit; /* its only return */
 };
 
-static bool is_call(const struct inst *inst)
-{
-    return inst->op == SpvOpFunctionCall;
-}
-
 /* A plain argument is copied, which carries its parameter's decorations; a pointer is passed on. */
 static bool survey_parameters(const struct inst *call, const struct function *callee,
                               struct survey *survey)
@@ -146,6 +141,7 @@ static bool inline_call(struct step_context *cx, struct inst *site)
     use_replace(&head->last->operands[0], function_entry(callee)->label->copy);
     struct inst *result = survey.exit->op == SpvOpReturnValue ? operand(survey.exit, 0) : NULL;
     result = result && result->copy ? result->copy : result;
+    clone_synonyms(&cloner);
     clone_finish(&cloner);
 
     if (result)
@@ -161,6 +157,6 @@ const struct step step_inline_call = {
     .covers = "inline_function",
     .effect = EFFECT_GROWS,
     .weight = 8,
-    .sites = is_call,
+    .sites = site_is_call,
     .apply = inline_call,
 };

@@ -21,7 +21,8 @@ static bool can_move(const struct inst *inst)
 /* Whether the run that ends at `last` can take in the instruction before it. */
 static bool can_extend_to(struct inst *inst, const struct inst *last)
 {
-    if (!can_move(inst) || value_is_stood_for(inst))
+    /* A synonym would lose its fact in there, and could never be folded away. */
+    if (!can_move(inst) || inst->synonyms)
         return false;
     foreach_use (use, inst)
         if (use->user->block != last->block || !inst_precedes(inst, use->user) ||

@@ -11,10 +11,11 @@ static bool is_ordinary_pointer(const struct inst *pointer)
 
 static bool copy_memory(struct step_context *cx, struct inst *site)
 {
+    /* A load that is a synonym stays, so that it can be folded away. */
     struct inst *load = site->prev;
     if (load != operand(site, 1) || load->op != SpvOpLoad || load->uses->next ||
         load->word_count > 1 || site->word_count > 2 || !value_is_plain(load) ||
-        load->flags & (INST_DECORATED | INST_PINNED) || value_is_stood_for(load))
+        load->flags & (INST_DECORATED | INST_PINNED) || load->synonyms)
         return false;
     struct inst *target = operand(site, 0);
     struct inst *source = operand(load, 0);

@@ -22,7 +22,7 @@ static bool can_replace(const struct inst *site, const struct inst *value)
     /* Before a phi, only what dominates its whole block is available. */
     struct builder b = builder_after(site->op == SpvOpPhi ? site->block->label : site->prev);
     return value && value != site && value->type == site->type && value_is_plain(value) &&
-           value_is_available(value, &b);
+           value_is_available(value, &b) && uses_accept(site, value);
 }
 
 static bool has_result(const struct inst *inst)

@@ -1,3 +1,4 @@
+#include "mutator/edit/remove.h"
 #include "mutator/steps/step.h"
 
 /* Whether anything outside the function may refer to something in it. */
@@ -19,9 +20,7 @@ static bool remove_unused_function(struct step_context *cx, struct inst *site)
     struct function *function = site->block->function;
     if (site->uses || function->opaque || function_is_external(function) || is_referred_to(site))
         return false;
-    while (!inst_is_removed(function->end))
-        inst_remove(cx->module, site->next);
-    inst_remove(cx->module, site);
+    remove_function(function);
     return true;
 }
 

@@ -8,7 +8,7 @@ static bool replace_with_synonym(struct step_context *cx, struct inst *site)
             continue;
         struct builder b = builder_before_use(use);
         struct inst *synonym = pick_synonym(cx, &b, use->value);
-        if (synonym != use->value) {
+        if (synonym != use->value && use_accepts(use, synonym)) {
             use_replace(use, synonym);
             return true;
         }
