@@ -124,7 +124,7 @@ static void operands_of_a_later_grammar_are_left_alone(void **state)
     uint32_t *longer = find_op(module, SpvOpSelect);
     longer[0] = 6 << SpvWordCountShift | SpvOpBitwiseAnd;
     struct spvmut *mutator = mutator_with((struct spvmut_options){
-        .only = "swap-operands,bit-instruction-synonym,shrink", .steps = "50"});
+        .only = "swap-operands,bit-instruction-synonym,shrink", .steps = "1000"});
     struct spvmut_bytes mutant = mutant_of(mutator, module, 0);
     assert_non_null(memmem(mutant.data, mutant.size, longer, 6 * sizeof *longer));
     assert_int_equal(count_of_op(mutant, SpvOpConstant), 2);
