@@ -1,7 +1,7 @@
 /* What the commands share. */
 #pragma once
 
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "harnesses/targets/spirv_tools.h"
 #include "mutator/include/spvmut.h"
 

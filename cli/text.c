@@ -28,8 +28,14 @@ static char *decode(char *bytes, size_t size)
     }
     const char *in = text;
     read_word(&in, "\xef\xbb\xbf");
-    for (end = text; (*end = *in); in++)
-        end += in[0] != '\r' || in[1] != '\n';
+    bool has_line_feeds = strchr(in, '\n');
+    for (end = text; *in; in++) {
+        if (*in != '\r' || (has_line_feeds && in[1] != '\n'))
+            *end++ = *in;
+        else if (!has_line_feeds)
+            *end++ = '\n';
+    }
+    *end = '\0';
     return text;
 }
 

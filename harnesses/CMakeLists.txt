@@ -8,7 +8,7 @@ find_library(SPVMUT_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
 message(STATUS "SPIRV-Tools under test: ${SPVMUT_TOOLS_OPT_LIBRARY}")
 
 add_library(spvmut-harness STATIC
-  files.c finding.c test_case.c targets/optimizer.cpp targets/spirv_tools.c)
+  finding.c inputs.c test_case.c support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
 target_link_libraries(spvmut-harness PUBLIC spvmut-internal PkgConfig::jansson PkgConfig::xxhash
                       "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")

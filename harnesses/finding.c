@@ -1,6 +1,6 @@
 #include "harnesses/finding.h"
 
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Optimizes a valid module as its settings say. The output must be valid too. */
 #include "harnesses/feedback.h"
-#include "harnesses/files.h"
 #include "harnesses/finding.h"
+#include "harnesses/support/files.h"
 
 #include <stdlib.h>
 

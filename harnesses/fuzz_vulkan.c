@@ -1,9 +1,9 @@
 /* Gives compute modules to the driver that SPVMUT_DRIVER names. One that is promised to be
  * defined also runs, and must compute the same as an equivalent variant of it. */
 #include "harnesses/feedback.h"
-#include "harnesses/files.h"
 #include "harnesses/finding.h"
-#include "harnesses/targets/vulkan.h"
+#include "harnesses/inputs.h"
+#include "harnesses/support/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 #include "harnesses/test_case.h"
 
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "mutator/ir/binary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 struct spvmut *harness_mutator(void)
 {
@@ -67,20 +66,4 @@ const char *test_case_last_pass(const struct test_case *test)
 {
     const char *comma = strrchr(test_case_passes(test), ',');
     return comma ? comma + 1 : test_case_passes(test);
-}
-
-uint32_t input_word(uint32_t input_seed, uint32_t set, uint32_t binding, uint32_t index)
-{
-    static const uint32_t edges[] = {0,          1,    0xffffffff, 0x7fffffff,
-                                     0x80000000, 0xff, 0x8000,     0xffff};
-    const uint32_t place[] = {set, binding, index};
-    uint64_t hash = XXH3_64bits_withSeed(place, sizeof place, input_seed);
-    switch (hash >> 62) {
-    case 0:
-        return (uint32_t)(hash % 16);
-    case 1:
-        return edges[hash % COUNT_OF(edges)];
-    default:
-        return (uint32_t)hash;
-    }
 }

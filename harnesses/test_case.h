@@ -29,8 +29,5 @@ void test_case_blame(struct test_case *test, bool (*fails)(const struct test_cas
 /* The last of the spirv-opt flags. */
 const char *test_case_last_pass(const struct test_case *test);
 
-/* The word that a buffer starts with; see docs/formats.md. */
-uint32_t input_word(uint32_t input_seed, uint32_t set, uint32_t binding, uint32_t index);
-
 /* A mutator for harnesses' own use, with only equivalent steps. */
 struct spvmut *harness_mutator(void);

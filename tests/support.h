@@ -1,7 +1,7 @@
 /* What the C tests share. Memory that these functions return lasts until the program ends. */
 #pragma once
 
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "harnesses/test_case.h"
 #include "mutator/mutator.h"
 

@@ -38,6 +38,7 @@ class Mutate(ProgramTest):
         expected = self.mutant(TEXT.encode())
         for saved in [
             crlf.encode(),
+            TEXT.replace("\n", "\r").encode(),
             TEXT.encode("utf-8-sig"),
             crlf.encode("utf-8-sig"),
             crlf.encode("utf-16"),

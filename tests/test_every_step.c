@@ -1,6 +1,6 @@
 /* What each step gets by being in the list: it applies somewhere, the checker and the validator
  * accept the result, and a driver computes the same with it. */
-#include "harnesses/targets/vulkan.h"
+#include "harnesses/inputs.h"
 #include "tests/support.h"
 
 enum {

@@ -1,4 +1,5 @@
 /* Settings and facts, as they are stored in modules. */
+#include "harnesses/inputs.h"
 #include "mutator/ir/marker.h"
 #include "tests/support.h"
 

@@ -2,7 +2,7 @@
  * file of a program can include it. */
 #include "harnesses/targets/spirv_tools.h"
 
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "mutator/ir/module.h"
 
 #include <spirv-tools/libspirv.h>

@@ -39,10 +39,6 @@ bool driver_has_capability(const struct driver *driver, uint32_t capability);
 bool reflect_compute(struct words module, const struct driver *driver,
                      struct compute_interface *interface);
 
-/* What the buffers start with. */
-struct buffer_contents input_contents(const struct compute_interface *interface,
-                                      uint32_t input_seed);
-
 /* Compiles the module. With `contents`, also runs one workgroup on them. False if refused. */
 bool driver_run(struct driver *driver, struct words module,
                 const struct compute_interface *interface, struct buffer_contents *contents);

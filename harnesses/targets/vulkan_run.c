@@ -1,6 +1,5 @@
 /* Makes a pipeline for one module, and dispatches it. */
 #include "harnesses/targets/vulkan_driver.h"
-#include "harnesses/test_case.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -144,15 +143,4 @@ bool driver_run(struct driver *driver, struct words module,
         vkDestroyDescriptorSetLayout(driver->device, pipeline.set_layouts[set], NULL);
     vkDestroyShaderModule(driver->device, pipeline.shader, NULL);
     return ran;
-}
-
-struct buffer_contents input_contents(const struct compute_interface *interface,
-                                      uint32_t input_seed)
-{
-    struct buffer_contents contents = {0};
-    for (uint32_t i = 0; i < interface->buffer_count; i++)
-        for (uint32_t word = 0; word < BUFFER_WORDS; word++)
-            contents.words[i][word] = input_word(input_seed, interface->buffers[i].set,
-                                                 interface->buffers[i].binding, word);
-    return contents;
 }

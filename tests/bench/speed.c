@@ -1,7 +1,7 @@
 /* Times the mutator through its interfaces; docs/performance.md explains the figures.
  *
  * Usage: bench-speed PLUGIN FILE... */
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "mutator/engines/afl.h"
 #include "mutator/ir/module.h"
 

@@ -1,6 +1,6 @@
 /* Stands between fuzz-opt and the optimizer, through the linker's --wrap. It runs no real pass,
  * so that the faults which a test sees are only those that PLANT names, in the pass --ccp. */
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 #include "harnesses/targets/spirv_tools.h"
 
 #include <signal.h>

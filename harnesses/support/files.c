@@ -1,4 +1,4 @@
-#include "harnesses/files.h"
+#include "harnesses/support/files.h"
 
 #include <errno.h>
 #include <ftw.h>
