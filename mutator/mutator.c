@@ -34,8 +34,8 @@ struct spvmut *spvmut_create(const struct spvmut_options *options)
     struct spvmut *mutator = calloc(1, sizeof *mutator);
     if (!mutator)
         return NULL;
-    mutator->options = mutator->module = mutator->scratch = mutator->outputs[0] =
-        mutator->outputs[1] = (struct arena){.out_of_memory = &mutator->out_of_memory};
+    mutator->options = mutator->module = mutator->scratch = mutator->output =
+        (struct arena){.out_of_memory = &mutator->out_of_memory};
     mutator->report = options->report;
     mutator->user = options->user;
 #ifdef NDEBUG
@@ -56,8 +56,7 @@ void spvmut_destroy(struct spvmut *mutator)
     arena_release(&mutator->options);
     arena_release(&mutator->module);
     arena_release(&mutator->scratch);
-    arena_release(&mutator->outputs[0]);
-    arena_release(&mutator->outputs[1]);
+    arena_release(&mutator->output);
     free(mutator);
 }
 
@@ -87,10 +86,10 @@ static struct module *load(struct spvmut *mutator, struct spvmut_bytes input,
 static struct binary emit(struct spvmut *mutator, const struct module *module,
                           struct spvmut_bytes *output)
 {
-    struct arena *arena = &mutator->outputs[mutator->next_output ^= 1];
-    arena_reset(arena);
-    struct binary binary = {arena_array(arena, uint32_t, module->word_count), module->word_count,
-                            false};
+    /* The input may have been here, but the module has its own copy. */
+    arena_reset(&mutator->output);
+    struct binary binary = {arena_array(&mutator->output, uint32_t, module->word_count),
+                            module->word_count, false};
     module_emit(module, binary.words);
     *output = (struct spvmut_bytes){(const uint8_t *)binary.words, binary.count * sizeof(uint32_t)};
     return binary;

@@ -5,9 +5,7 @@
 #include "mutator/scheduler.h"
 
 struct spvmut {
-    struct arena options, module, scratch;
-    struct arena outputs[2]; /* in turns, since a call's input may be the last call's output */
-    uint32_t next_output;
+    struct arena options, module, scratch, output;
     jmp_buf out_of_memory;
 
     struct menu menu;

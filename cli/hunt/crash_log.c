@@ -22,8 +22,8 @@ static const struct {
 
 static bool is_runtime_frame(const char *frame)
 {
-    static const char *const prefixes[] = {"fuzzer::", "std::",  "operator ", "__",  "_M",
-                                           "malloc",   "calloc", "realloc",   "free"};
+    static const char *const prefixes[] = {"fuzzer::", "std::",  "operator", "__",  "_M",
+                                           "malloc",   "calloc", "realloc",  "free"};
     static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/", "nptl/",
                                          "stdlib/",  "malloc/",    "assert/", " std::"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
