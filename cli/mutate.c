@@ -46,6 +46,7 @@ int command_mutate(int argc, const char **argv)
     struct input input = read_input(path, env);
 
     struct spvmut_bytes mutant;
+    *report.text = '\0';
     enum spvmut_status status =
         spvmut_mutate(mutator, input.data, input.size, SIZE_MAX, random_seed, &mutant);
     if (status == SPVMUT_BAD_MODULE)
@@ -53,9 +54,9 @@ int command_mutate(int argc, const char **argv)
     if (status == SPVMUT_OK) {
         write_output(output, mutant);
         describe_steps(mutator, path);
-    } else {
-        fprintf(stderr, "spirv-mutate: %s: %s\n", path, report.text);
     }
+    if (*report.text)
+        fprintf(stderr, "spirv-mutate: %s: %s\n", path, report.text);
     spvmut_destroy(mutator);
     free(input.data);
     free(path);

@@ -5,11 +5,16 @@
 
 #include <stdlib.h>
 
-static enum spvmut_status fail(const struct spvmut *mutator, enum spvmut_status status,
-                               const char *message)
+static void report(const struct spvmut *mutator, const char *message)
 {
     if (mutator->report)
         mutator->report(mutator->user, message);
+}
+
+static enum spvmut_status fail(const struct spvmut *mutator, enum spvmut_status status,
+                               const char *message)
+{
+    report(mutator, message);
     return status;
 }
 
@@ -124,6 +129,8 @@ static enum spvmut_status transform(struct spvmut *mutator, struct module *modul
     bool has_room = budget_has_room(&schedule.budget, module, (struct growth){0});
     size_t most = has_room ? schedule.budget.bytes : smaller(max_size, size);
     uint32_t max_words = (uint32_t)(most / sizeof(uint32_t));
+    if (!has_room)
+        report(mutator, "it is at or over a bound of the budget, so it does not grow");
 
     struct problem problem;
     mutator->last = schedule;

@@ -19,7 +19,7 @@ struct run {
 };
 
 struct size {
-    uint32_t words, bound, blocks, edits, insts;
+    uint32_t words, bound, blocks, edits;
 };
 
 void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed)
@@ -30,8 +30,7 @@ void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *
 
 static struct size size_of(const struct module *module)
 {
-    return (struct size){module->word_count, module->bound, module->block_count, module->edits,
-                         module->inst_count};
+    return (struct size){module->word_count, module->bound, module->block_count, module->edits};
 }
 
 static bool check_step(struct run *run, const struct step *step, bool applied, struct size before,

@@ -110,6 +110,11 @@ class Mutate(ProgramTest):
         self.run_program(COMMAND, "mutate", SEED, "-o", "out", "--only", "inline-call", status=3)
         self.assertFalse((self.folder / "out").exists())
 
+    def test_a_module_over_budget_gets_a_note(self):
+        self.assertEqual(self.run_program(COMMAND, "mutate", SEED, "-o", "out").stderr, "")
+        result = self.run_program(COMMAND, "mutate", SEED, "-o", "out", "--budget=bytes=500")
+        self.assertIn("does not grow", result.stderr)
+
     def test_mark_stores_settings_and_refuses_unknown_passes(self):
         self.run_program(COMMAND, "mark", SEED, "-o", "out", "--opt=--ccp  -Os", "--inputs=9")
         self.assertIn(b"settings env=vulkan1.1 opt=--ccp,-Os inputs=9\0", self.read("out"))

@@ -38,7 +38,7 @@ struct spvmut_options {
     const char *budget; /* such as "bytes=16384,nesting=4" */
     bool check;         /* run the checker after every step, as debug builds always do */
 
-    /* Gets the reason for every failure. May be NULL. */
+    /* Gets the reason for every failure, and a note if a module may not grow. May be NULL. */
     void (*report)(void *user, const char *message);
     void *user;
 };

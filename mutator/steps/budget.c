@@ -8,8 +8,8 @@ const struct budget default_budget = {
     .bytes = 65536,
     .ids = 16384,
     .blocks = 1024,
-    .nesting = 12,
-    .calls = 8,
+    .nesting = 32,
+    .calls = 16,
     .cost = 50000000,
     .fuel = 1000000,
 };

@@ -56,7 +56,7 @@ static bool find_escaping(block_list region, inst_list *values)
             foreach_use (use, inst) {
                 if (inst->op == SpvOpLabel || !escapes(use, inst->block->mark))
                     continue;
-                if (!value_is_plain(inst) || !use_block(use)->dominance.parent)
+                if (!value_is_plain(inst) || !block_is_reachable(use_block(use)))
                     return false;
                 is_used_later = true;
             }
@@ -96,11 +96,10 @@ static bool wrap_in_selection(struct step_context *cx, struct inst *site)
 
     /* A switch with only a default needs no phis, so it can wrap anything. */
     inst_list values = {0};
-    if (!one_in(cx, 4) && block_is_reachable(head) &&
-        find_escaping(blocks_from(first->block, tail), &values) &&
-        may_grow(
-            cx, head,
-            (struct growth){.words = values.count * PHI_WORDS, .ids = values.count * PHI_IDS})) {
+    dominance_of(head); /* if it must be made again, that would wipe the region's marks */
+    bool can_be_if = !one_in(cx, 4) && find_escaping(blocks_from(first->block, tail), &values);
+    struct growth phis = {.words = values.count * PHI_WORDS, .ids = values.count * PHI_IDS};
+    if (can_be_if && may_grow(cx, head, phis)) {
         for (uint32_t i = 0; i < values.count; i++)
             carry_through_phi(cx, values.at[i], head, last, tail);
         open_selection(head, tail, SpvOpBranchConditional,
