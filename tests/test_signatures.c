@@ -8,10 +8,10 @@ static void a_fault_is_named_by_its_top_frames(void **state)
         "==7==ERROR: UndefinedBehaviorSanitizer: SEGV on unknown address 0x000000000028\n"
         "    #0 0x5581 in std::vector<int>::at(unsigned long) (/b/fuzz-opt+0x1) (BuildId: 12)\n"
         "    #1 0x5582 in bool std::_Function_handler<int>::invoke() (/b/fuzz-opt+0x2)\n"
-        "    #2 0x5583 in operator() fold.cpp:7:1\n"
+        "    #2 0x5582 in operator() fold.cpp:7:1\n"
         "    #2 0x5583 in opt::(anonymous namespace)::Fold(std::vector<int> const&) "
         "(/b/fuzz-opt+0x3)\n"
-        "    #3 0x5584 in opt::Walk(int) walk.cpp:12:3\n"
+        "    #3 0x5584 in bool opt::Walk<int>(int) walk.cpp:12:3\n"
         "    #4 0x5585 in opt::Walk(int) walk.cpp:19:3\n"
         "    #5 0x7f01  (/usr/lib/libdriver.so+0x4d2) (BuildId: 34)\n"
         "    #6 0x5586 in opt::Run() (/b/fuzz-opt+0x6)\n");

@@ -24,18 +24,23 @@ static bool is_runtime_frame(const char *frame)
 {
     static const char *const prefixes[] = {"fuzzer::", "std::",  "operator", "__",  "_M",
                                            "malloc",   "calloc", "realloc",  "free"};
-    static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/", "nptl/",
-                                         "stdlib/",  "malloc/",    "assert/", " std::"};
+    static const char *const places[] = {"/libc.so", "/libstdc++", "/libgcc", "sysdeps/",
+                                         "nptl/",    "stdlib/",    "malloc/", "assert/"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (!strncmp(frame, prefixes[i], strlen(prefixes[i])))
             return true;
-    const char *arguments = frame + strcspn(frame, "<(");
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *place = strstr(frame, places[i]);
-        if (place && (*place != ' ' || place < arguments))
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (strstr(frame, places[i]))
             return true;
-    }
     return false;
+}
+
+/* The name of a template comes after its return type. */
+static const char *skip_return_type(const char *frame)
+{
+    size_t length = strcspn(frame, "(<");
+    const char *space = frame[length] ? memrchr(frame, ' ', length) : NULL;
+    return space && space + 1 < frame + length ? space + 1 : frame;
 }
 
 /* From "#3 0x1234 in name(int) file.cpp:5" or, without symbols, "#3 0x1234 (/lib/x.so+0x56)". */
@@ -49,6 +54,7 @@ static bool frame_name(char *line, char *name, size_t size)
     frame += strcspn(frame, " ");
     frame += strspn(frame, " ");
     bool has_symbol = read_word(&frame, "in ");
+    frame = skip_return_type(frame);
     if (is_runtime_frame(frame))
         return false;
     if (!has_symbol) {
