@@ -1,5 +1,18 @@
 #include "mutator/analysis/cfg.h"
 
+enum {
+    MOST_LABEL_USES = 256
+};
+
+bool block_is_crowded(const struct block *block)
+{
+    uint32_t count = 0;
+    foreach_use (use, block->label)
+        if (++count > MOST_LABEL_USES)
+            return true;
+    return false;
+}
+
 block_list block_predecessors(const struct block *block)
 {
     struct module *module = block_module(block);

@@ -37,6 +37,9 @@ static inline bool use_is_edge(const struct use *use)
         if (name->op == SpvOpPhi)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Whether so much refers to the block that a step which walks its edges would be slow. */
+bool block_is_crowded(const struct block *block);
+
 /* Each once, in scratch memory. Takes a new mark. */
 block_list block_predecessors(const struct block *block);
 

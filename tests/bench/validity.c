@@ -16,7 +16,7 @@ enum {
 };
 
 static struct {
-    uint64_t calls, failed, changed, changed_in_last_1000, bytes, most_bytes;
+    uint64_t calls, failed, changed, bytes, most_bytes;
 } totals;
 
 static size_t skip_markers(struct words module, size_t at)
@@ -81,9 +81,7 @@ static void run_chain(struct spvmut *mutator, struct message *why, const struct 
             test_case_free(&mutant);
             continue;
         }
-        bool changed = code_differs(current.module, mutant.module);
-        totals.changed += changed;
-        totals.changed_in_last_1000 += changed && call + 1000 >= length;
+        totals.changed += code_differs(current.module, mutant.module);
         totals.bytes += bytes.size;
         totals.most_bytes = bytes.size > totals.most_bytes ? bytes.size : totals.most_bytes;
         test_case_free(&current);
@@ -128,9 +126,6 @@ int main(int argc, char **argv)
            " invalid, %.3f%% changed the code, %.0f bytes on average, %" PRIu64 " at most\n",
            totals.calls, totals.failed, 100 * (double)totals.changed / calls,
            (double)totals.bytes / calls, totals.most_bytes);
-    if (mutants == length && length >= 1000)
-        printf("%" PRIu64 " of the last 1000 calls changed the code\n",
-               totals.changed_in_last_1000);
     spvmut_destroy(mutator);
     while (count)
         test_case_free(&originals[--count]);

@@ -35,7 +35,7 @@ bool add_dead_exit(struct step_context *cx, struct inst *branch, struct block *t
     struct block *loop = nest_of(source)->loop;
     if (block_merge(source) || operand(branch, 0) == target->label || source->function->opaque ||
         !module_is_shader(cx->module) || !block_is_reachable(target) || dominates(target, source) ||
-        block_predecessors(target).count >= MOST_SOURCES)
+        block_is_crowded(target) || block_predecessors(target).count >= MOST_SOURCES)
         return false;
     struct growth growth = {0};
     foreach_phi (phi, target) {

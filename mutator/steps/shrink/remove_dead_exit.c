@@ -24,7 +24,7 @@ static bool remove_dead_exit(struct step_context *cx, struct inst *site)
     struct block *loop = nest_of(block)->loop;
     struct inst *taken = operand(site, truth ? 1 : 2);
     struct block *exit = operand(site, truth ? 2 : 1)->block;
-    if (!loop || exit == loop || exit == taken->block)
+    if (!loop || exit == loop || exit == taken->block || block_is_crowded(exit))
         return false;
     struct block *merge = merge_block_of(loop);
     if ((exit != merge && exit != continue_target_of(loop)) ||

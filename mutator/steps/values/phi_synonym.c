@@ -10,7 +10,7 @@ static bool phi_synonym(struct step_context *cx, struct inst *site)
     if (!use)
         return false;
     struct block *block = use_block(use);
-    if (use->value->block == block || block->function->opaque)
+    if (use->value->block == block || block->function->opaque || block_is_crowded(block))
         return false;
     block_list sources = block_predecessors(block);
     if (sources.count == 0 || sources.count > MOST_SOURCES)
