@@ -32,7 +32,9 @@ static inst_list *sites_for(struct module *module, site_indexes *indexes, const 
 
 static bool is_open(struct step_context *cx, const struct step *step, const struct inst *site)
 {
-    if (site->block && site->block->function->frozen)
+    if (!site->block)
+        return true;
+    if (site->block->function->frozen)
         return false;
     if (step->scope != SCOPE_BODY)
         return true;

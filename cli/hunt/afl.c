@@ -14,7 +14,7 @@ enum {
 static void start(struct campaign *campaign, uint32_t seconds)
 {
     const char *const environment[] = {
-        ("AFL_CUSTOM_MUTATOR_LIBRARY=./" AFL_PLUGIN),
+        "AFL_CUSTOM_MUTATOR_LIBRARY=./" AFL_PLUGIN,
         "AFL_CUSTOM_MUTATOR_ONLY=1",
         "AFL_AUTORESUME=1",
         "AFL_NO_UI=1",
@@ -32,8 +32,8 @@ static void start(struct campaign *campaign, uint32_t seconds)
         char *name = format("job%u", job);
         char *log = engine_log(job);
         const char *const argv[] = {
-            "afl-fuzz", job ? "-S" : "-M",       name, "-i",        CORPUS, "-o", OUTPUT,
-            "-t",       (TIMEOUT_SECONDS "000"), "--", AFL_HARNESS, NULL};
+            "afl-fuzz", job ? "-S" : "-M",     name, "-i",        CORPUS, "-o", OUTPUT,
+            "-t",       TIMEOUT_SECONDS "000", "--", AFL_HARNESS, NULL};
         campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
         free(log);
         free(name);
