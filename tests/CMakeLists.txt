@@ -4,8 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # Tests run in the build folder, where they find the seeds and the programs.
 function(spvmut_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR};LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()
 
 add_library(test-support STATIC support.c)

@@ -19,12 +19,6 @@ static int open_driver(void **state)
     return !driver;
 }
 
-static int close_driver(void **state)
-{
-    driver_close(driver);
-    return 0;
-}
-
 static struct buffer_contents result_of(struct spvmut_bytes module, uint32_t input_seed)
 {
     struct compute_interface interface;
@@ -129,5 +123,5 @@ int main(void)
     for (uint32_t i = 0; i < step_count; i++)
         tests[i + 2] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
                                            (void *)&step_list[i]};
-    return _cmocka_run_group_tests("every step", tests, step_count + 2, open_driver, close_driver);
+    return _cmocka_run_group_tests("every step", tests, step_count + 2, open_driver, NULL);
 }

@@ -26,9 +26,11 @@ class Hunt(ProgramTest):
         options = ["--target", target, "--engine", engine, "--time", seconds, "--out", OUT]
         return self.run_program(command, "hunt", *options, status=status, **variables)
 
-    def hunt_planted(self, engine, plant):
+    def hunt_planted(self, engine, plant, **variables):
         command = self.install_planted()
-        result = self.hunt(command, "opt", engine, 1, PLANT=plant, SPVMUT_ONLY="change-passes")
+        result = self.hunt(
+            command, "opt", engine, 1, PLANT=plant, SPVMUT_ONLY="change-passes", **variables
+        )
         [finding] = self.findings(f"{OUT}/findings")
         self.assertEqual(finding["flags"][-1], "--ccp")
         self.assertIn(f"{OUT}/findings/{finding['path'].name}", result.stdout)
@@ -41,7 +43,9 @@ class Hunt(ProgramTest):
         self.assertRegex(finding["signature"], "^planted_crash")
 
     def test_afl_finds_a_planted_crash_once(self):
-        self.assertRegex(self.hunt_planted("afl", "crash")["signature"], "^planted_crash")
+        # AFL++ would refuse to start with these options.
+        finding = self.hunt_planted("afl", "crash", LSAN_OPTIONS="verbosity=0")
+        self.assertRegex(finding["signature"], "^planted_crash")
 
     def test_a_planted_invalid_output_is_found(self):
         self.assertEqual(self.hunt_planted("libfuzzer", "invalid")["kind"], "invalid-output")

@@ -28,9 +28,9 @@ struct buffer_contents {
 struct driver;
 
 /* The first device whose name holds `name`. NULL with a message if there is none. Call it only
- * in the process that will use it: a driver does not survive a fork. */
+ * in the process that will use it: a driver does not survive a fork. It stays open until the
+ * process ends, since a driver that is unloaded looks to a sanitizer like a leak. */
 struct driver *driver_open(const char *name, struct message *why);
-void driver_close(struct driver *driver);
 const char *driver_name(const struct driver *driver);
 bool driver_takes_env(const struct driver *driver, const char *env);
 bool driver_has_capability(const struct driver *driver, uint32_t capability);

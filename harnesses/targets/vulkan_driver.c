@@ -101,6 +101,19 @@ static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
            !vkMapMemory(driver->device, driver->memory, 0, VK_WHOLE_SIZE, 0, &driver->mapped);
 }
 
+static void driver_close(struct driver *driver)
+{
+    if (driver && driver->device) {
+        vkDestroyBuffer(driver->device, driver->buffer, NULL);
+        vkFreeMemory(driver->device, driver->memory, NULL);
+        vkDestroyCommandPool(driver->device, driver->command_pool, NULL);
+        vkDestroyDevice(driver->device, NULL);
+    }
+    if (driver)
+        vkDestroyInstance(driver->instance, NULL);
+    free(driver);
+}
+
 struct driver *driver_open(const char *name, struct message *why)
 {
     /* A cache would only fill the disk with modules that never come again. */
@@ -131,19 +144,6 @@ struct driver *driver_open(const char *name, struct message *why)
                  "no Vulkan 1.2 device (for one that needs no GPU, install mesa-vulkan-drivers)");
     driver_close(driver);
     return NULL;
-}
-
-void driver_close(struct driver *driver)
-{
-    if (driver && driver->device) {
-        vkDestroyBuffer(driver->device, driver->buffer, NULL);
-        vkFreeMemory(driver->device, driver->memory, NULL);
-        vkDestroyCommandPool(driver->device, driver->command_pool, NULL);
-        vkDestroyDevice(driver->device, NULL);
-    }
-    if (driver)
-        vkDestroyInstance(driver->instance, NULL);
-    free(driver);
 }
 
 const char *driver_name(const struct driver *driver)
