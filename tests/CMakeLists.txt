@@ -14,6 +14,8 @@ foreach(name binary budget checker damaged engines every_step markers signatures
   target_link_libraries(test_${name} PRIVATE test-support)
   spvmut_add_test(${name} test_${name})
 endforeach()
+set_property(TEST every_step APPEND PROPERTY ENVIRONMENT
+             "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 target_link_libraries(test_engines PRIVATE spirv-mutate-libfuzzer ${CMAKE_DL_LIBS})
 
 set(unittest Python3::Interpreter -B -m unittest)
