@@ -97,7 +97,6 @@ static bool outline_expression(struct step_context *cx, struct inst *site)
 
 const struct step step_outline_expression = {
     .summary = "Moves a run of pure instructions into a new function.",
-    .covers = "add_function",
     .effect = EFFECT_GROWS,
     .weight = 3,
     .sites = site_is_pure,
