@@ -1,4 +1,5 @@
 #include "mutator/edit/blocks.h"
+#include "mutator/edit/calls.h"
 #include "mutator/edit/clone.h"
 #include "mutator/steps/step.h"
 
@@ -76,13 +77,7 @@ static bool can_inline(struct step_context *cx, const struct inst *call, struct 
     foreach_block (block, callee)
         if (!survey_block(block, nest_of(call->block)->under_continue, survey))
             return false;
-    if (!survey->exit)
-        return false;
-    bool result_fits =
-        survey->exit->op == SpvOpReturn
-            ? inst_is_unused(call)
-            : type_is_plain(call->type) && operand(survey->exit, 0)->type == call->type;
-    return result_fits && can_split_before(call) &&
+    return survey->exit && call_can_take_result(call, survey->exit) && can_split_before(call) &&
            may_grow_repeated(cx, call->block, survey->repeats, survey->growth);
 }
 
@@ -139,15 +134,12 @@ static bool inline_call(struct step_context *cx, struct inst *site)
         }
     }
     use_replace(&head->last->operands[0], function_entry(callee)->label->copy);
-    struct inst *result = survey.exit->op == SpvOpReturnValue ? operand(survey.exit, 0) : NULL;
+    struct inst *result = returned_value(survey.exit);
     result = result && result->copy ? result->copy : result;
     clone_synonyms(&cloner);
     clone_finish(&cloner);
 
-    if (result)
-        inst_rewrite(cx->module, site, SpvOpCopyObject, ARGS(ID(result)));
-    else
-        inst_remove(cx->module, site);
+    call_replace_by_result(cx->module, site, result);
     region_edited(head, tail);
     return true;
 }

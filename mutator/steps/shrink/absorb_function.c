@@ -1,3 +1,4 @@
+#include "mutator/edit/calls.h"
 #include "mutator/edit/remove.h"
 #include "mutator/steps/step.h"
 
@@ -24,9 +25,7 @@ static bool can_move_body(const struct inst *call, const struct block *body)
     foreach_inst (inst, body)
         if (inst != body->label && inst != body->last && !inst_is_insertion_point(inst))
             return false;
-    if (body->last->op == SpvOpReturnValue)
-        return type_is_plain(call->type) && operand(body->last, 0)->type == call->type;
-    return body->last->op == SpvOpReturn && inst_is_unused(call);
+    return call_can_take_result(call, body->last);
 }
 
 static bool absorb_function(struct step_context *cx, struct inst *site)
@@ -46,12 +45,10 @@ static bool absorb_function(struct step_context *cx, struct inst *site)
             facts_record_equal(cx->module, operand(site, i), parameter);
         inst_replace_uses(parameter, operand(site, i));
     }
+    struct inst *result = returned_value(body->last);
     while (body->label->next != body->last)
         inst_move_after(body->label->next, site->prev);
-    if (body->last->op == SpvOpReturnValue)
-        inst_rewrite(cx->module, site, SpvOpCopyObject, ARGS(ID(operand(body->last, 0))));
-    else
-        inst_remove(cx->module, site);
+    call_replace_by_result(cx->module, site, result);
     remove_function(callee);
     return true;
 }
