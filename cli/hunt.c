@@ -7,8 +7,7 @@
 
 enum {
     PROGRESS_SECONDS = 10,
-    LOG_TAIL_BYTES = 1200,
-    MAX_LOG_BYTES = 1 << 24
+    LOG_TAIL_BYTES = 1200
 };
 
 static const char *target, *seconds, *folder, *engine = "libfuzzer", *jobs = "1";

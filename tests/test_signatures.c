@@ -57,6 +57,17 @@ static void a_message_loses_its_ids(void **state)
     assert_string_equal(message, "ID 'N' defined in block 'N' is N bits");
 }
 
+static void a_crash_without_a_marker_gets_the_environment_of_its_version(void **state)
+{
+    const char *const expected[] = {"vulkan1.0",       "vulkan1.1", "vulkan1.1", "vulkan1.1",
+                                    "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3", "vulkan1.3"};
+    for (uint32_t minor = 0; minor < COUNT_OF(expected); minor++) {
+        uint32_t header[] = {SpvMagicNumber, SPIRV_VERSION(1, minor)};
+        assert_string_equal(env_lowest_vulkan((struct words){header, 2}), expected[minor]);
+    }
+    assert_string_equal(env_lowest_vulkan((struct words){0}), "vulkan1.0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -65,6 +76,7 @@ int main(void)
         cmocka_unit_test(an_assertion_is_named_without_its_folder_or_line),
         cmocka_unit_test(a_hang_has_no_frames_and_a_clean_run_no_kind),
         cmocka_unit_test(a_message_loses_its_ids),
+        cmocka_unit_test(a_crash_without_a_marker_gets_the_environment_of_its_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,8 @@
 #define TIMEOUT_SECONDS "10"
 
 enum {
-    MAX_JOBS = 256
+    MAX_JOBS = 256,
+    MAX_LOG_BYTES = 1 << 24
 };
 
 struct campaign {

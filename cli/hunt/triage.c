@@ -13,7 +13,6 @@
 #define RERUN_LOG WORK "/rerun.log"
 
 enum {
-    MAX_LOG_BYTES = 1 << 24,
     DETAIL_BYTES = 6000,
     KNOWN_STACKS = 1024
 };
@@ -75,16 +74,6 @@ static bool fails_alike(const struct test_case *test, void *context)
            !strcmp(blame->rerun.crash.signature, blame->crash->signature);
 }
 
-/* Validating here could crash the hunt itself, so a marker or the version names the environment. */
-static void assume_env(struct test_case *test)
-{
-    static const char *const envs[] = {"vulkan1.0",       "vulkan1.1", "vulkan1.1", "vulkan1.1",
-                                       "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
-    uint32_t minor = test->module.count > 1 ? test->module.at[1] >> 8 & 0xff : 0;
-    if (!*test->settings.env)
-        snprintf(test->settings.env, sizeof test->settings.env, "%s", envs[minor < 6 ? minor : 6]);
-}
-
 static bool store_crash(const char *target, struct test_case *test, const struct rerun *rerun)
 {
     bool is_opt = !strcmp(target, "opt");
@@ -102,7 +91,10 @@ static bool store_crash(const char *target, struct test_case *test, const struct
     finding.flags = is_opt                   ? test_case_passes(test)
                     : !strcmp(target, "val") ? test->settings.val
                                              : "";
-    assume_env(test);
+    /* Validating here could crash the hunt itself, so without a marker the version decides. */
+    if (!*test->settings.env)
+        snprintf(test->settings.env, sizeof test->settings.env, "%s",
+                 env_lowest_vulkan(test->module));
     bool stored = !blame.rerun.ran_out_of_time && finding_store(FINDINGS, &finding);
     free(blame.rerun.log);
     free(detail);

@@ -49,22 +49,36 @@ uint32_t env_latest_version(const char *env)
     return version;
 }
 
+/* Vulkan's come first, lowest to highest. */
+static const struct env_range {
+    const char *name;
+    uint32_t first_minor, last_minor;
+} envs[] = {
+    {"vulkan1.0", 0, 0}, {"vulkan1.1", 0, 3}, {"vulkan1.1spv1.4", 4, 4}, {"vulkan1.2", 0, 5},
+    {"vulkan1.3", 0, 6}, {"spv1.0", 0, 0},    {"spv1.1", 1, 1},          {"spv1.2", 2, 2},
+    {"spv1.3", 3, 3},    {"spv1.4", 4, 4},    {"spv1.5", 5, 5},          {"spv1.6", 6, 255},
+};
+
+static bool takes_version_of(const struct env_range *env, struct words module)
+{
+    uint32_t minor = module.count > 1 ? module.at[1] >> 8 & 0xff : 0;
+    return minor >= env->first_minor && minor <= env->last_minor;
+}
+
 const char *env_lowest_accepting(struct words module, struct message *why)
 {
-    static const struct {
-        const char *name;
-        uint32_t first_minor, last_minor;
-    } envs[] = {
-        {"vulkan1.0", 0, 0}, {"vulkan1.1", 0, 3}, {"vulkan1.1spv1.4", 4, 4}, {"vulkan1.2", 0, 5},
-        {"vulkan1.3", 0, 6}, {"spv1.0", 0, 0},    {"spv1.1", 1, 1},          {"spv1.2", 2, 2},
-        {"spv1.3", 3, 3},    {"spv1.4", 4, 4},    {"spv1.5", 5, 5},          {"spv1.6", 6, 255},
-    };
-    uint32_t minor = module.count > 1 ? module.at[1] >> 8 & 0xff : 0;
     for (size_t i = 0; i < COUNT_OF(envs); i++)
-        if (minor >= envs[i].first_minor && minor <= envs[i].last_minor &&
-            validate(module, envs[i].name, "", why))
+        if (takes_version_of(&envs[i], module) && validate(module, envs[i].name, "", why))
             return envs[i].name;
     return NULL;
+}
+
+const char *env_lowest_vulkan(struct words module)
+{
+    const struct env_range *env = envs;
+    while (!takes_version_of(env, module) && !strncmp(env[1].name, "vulkan", strlen("vulkan")))
+        env++;
+    return env->name;
 }
 
 static void apply_flags(const char *flags, spv_validator_options options, spv_target_env *target)

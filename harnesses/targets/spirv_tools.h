@@ -25,6 +25,8 @@ uint32_t env_latest_version(const char *env);
 /* The lowest Vulkan environment in which the module is valid, else its universal one, else NULL
  * with the validator's last message. */
 const char *env_lowest_accepting(struct words module, struct message *why);
+/* By its version alone; the highest, if none takes that version. */
+const char *env_lowest_vulkan(struct words module);
 
 /* `flags` are spirv-val's, separated by commas. Those that it does not know are ignored. */
 bool validate(struct words module, const char *env, const char *flags, struct message *why);
