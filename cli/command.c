@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/scratch.h"
 #include "mutator/ir/marker.h"
 
 #include <errno.h>
@@ -17,21 +18,23 @@ void refuse(const char *pattern, ...)
     fputc('\n', stderr);
     va_end(arguments);
     fflush(stdout);
+    scratch_remove();
     _Exit(EXIT_BAD_INPUT); /* what is still allocated at this point is no leak */
 }
 
-char *parse_arguments(int argc, const char **argv, const struct poptOption *table, bool takes_file)
+char *parse_arguments(int argc, const char **argv, const struct poptOption *table,
+                      const char *usage)
 {
     static char name[64];
     snprintf(name, sizeof name, "spirv-mutate %s", argv[0]);
     argv[0] = name;
     poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
-    poptSetOtherOptionHelp(context, takes_file ? "IN -o OUT [OPTION...]" : "[OPTION...]");
+    poptSetOtherOptionHelp(context, usage ? usage : "[OPTION...]");
     int result = poptGetNextOpt(context);
     if (result < -1)
         refuse("%s: %s (see %s --help)", poptBadOption(context, 0), poptStrerror(result), name);
-    const char *file = takes_file ? poptGetArg(context) : NULL;
-    if (takes_file && !file)
+    const char *file = usage ? poptGetArg(context) : NULL;
+    if (usage && !file)
         refuse("name an input file (see %s --help)", name);
     if (poptPeekArg(context))
         refuse("%s: unexpected argument (see %s --help)", poptPeekArg(context), name);
@@ -71,4 +74,24 @@ void write_output(const char *path, struct spvmut_bytes bytes)
 {
     if (!write_file(path, bytes.data, bytes.size))
         refuse("%s: cannot write it (%s)", path, strerror(errno));
+}
+
+void set_flags(char *setting, size_t size, const char *option, const char *flags)
+{
+    size_t length = 0;
+    *setting = '\0';
+    while (*(flags += strspn(flags, ", \t"))) {
+        size_t flag_length = strcspn(flags, ", \t");
+        if (length + 1 + flag_length >= size)
+            refuse("%s takes at most %zu characters", option, size - 2);
+        length +=
+            (size_t)sprintf(setting + length, "%s%.*s", length ? "," : "", (int)flag_length, flags);
+        flags += flag_length;
+    }
+}
+
+void check_passes(const char *setting)
+{
+    if (!optimizer_knows_flags(setting))
+        refuse("--opt: spirv-opt does not take '%s' as passes (see spirv-opt --help)", setting);
 }

@@ -15,16 +15,23 @@ enum exit_status {
 };
 
 /* Each gets its own name as argv[0]. */
+int command_check(int argc, const char **argv);
 int command_hunt(int argc, const char **argv);
 int command_mark(int argc, const char **argv);
 int command_mutate(int argc, const char **argv);
+int command_run(int argc, const char **argv);
 int command_steps(int argc, const char **argv);
 
 /* Prints the message, and exits with EXIT_BAD_INPUT. */
 __attribute__((format(printf, 1, 2), noreturn)) void refuse(const char *pattern, ...);
 
-/* Fills in the table's variables. Returns the input file if the command takes one. */
-char *parse_arguments(int argc, const char **argv, const struct poptOption *table, bool takes_file);
+/* Fills in the table's variables. Returns the input file, if `usage` is given to describe one. */
+char *parse_arguments(int argc, const char **argv, const struct poptOption *table,
+                      const char *usage);
+/* Users separate flags with spaces, as on a command line; a setting, with commas. */
+void set_flags(char *setting, size_t size, const char *option, const char *flags);
+/* Refuses the flags of --opt unless the linked optimizer knows them. */
+void check_passes(const char *setting);
 uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most);
 
 /* A mutator whose reports go to `report`. Refuses wrong options. */

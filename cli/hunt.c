@@ -110,7 +110,7 @@ static bool watch_engine(struct campaign *campaign, double start, double end)
 int command_hunt(int argc, const char **argv)
 {
     double start = now();
-    parse_arguments(argc, argv, table, false);
+    parse_arguments(argc, argv, table, NULL);
     struct campaign campaign = read_options();
     double time = (double)parse_number("--time", seconds, 3, INT32_MAX);
     prepare_folder(&campaign, folder);

@@ -21,8 +21,7 @@ static uint32_t version_of(const struct input *input)
     return header[0] == SpvMagicNumber ? header[1] : __builtin_bswap32(header[1]);
 }
 
-/* Assembly has no version but in a comment. Without one, the environment or validity decides. */
-static void choose_version(struct words module, uint32_t stated, const char *env)
+void choose_version(struct words module, uint32_t stated, const char *env)
 {
     uint32_t latest = *env ? env_latest_version(env) : SPIRV_VERSION(1, 6);
     struct message why;
@@ -41,7 +40,7 @@ static void check_env(const char *path, const char *env)
         refuse("%s: unknown target environment '%s' (spirv-val --help lists them)", path, env);
 }
 
-struct input read_input(const char *path, const char *env)
+struct input read_bytes(const char *path)
 {
     struct input input = {0};
     input.data = (uint8_t *)read_file(path, SPVMUT_MAX_MODULE_BYTES, &input.size);
@@ -49,7 +48,16 @@ struct input read_input(const char *path, const char *env)
         refuse("%s: it is larger than the limit of %zu MiB", path, SPVMUT_MAX_MODULE_BYTES >> 20);
     if (!input.data)
         refuse("%s: cannot read it (%s)", path, strerror(errno));
+    return input;
+}
 
+struct input read_input(const char *path, const char *env)
+{
+    return input_as_module(path, read_bytes(path), env);
+}
+
+struct input input_as_module(const char *path, struct input input, const char *env)
+{
     struct assembly text = {0};
     if (!is_binary(&input)) {
         text = read_assembly(path, (char *)input.data, input.size);

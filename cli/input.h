@@ -12,9 +12,15 @@ struct input {
 /* The settings, and the module's marker, get the environment `env` if that is not NULL, else the
  * marker's own, else that of a text's "; env:" line. Refuses what is no module. */
 struct input read_input(const char *path, const char *env);
+/* Its two halves. */
+struct input read_bytes(const char *path);
+struct input input_as_module(const char *path, struct input bytes, const char *env);
+
+/* Assembly has no version but in a comment. Without one, the environment or validity decides. */
+void choose_version(struct words module, uint32_t stated, const char *env);
 
 #define TARGET_ENV_OPTION(variable)                                                                \
     {                                                                                              \
         "target-env", 0, POPT_ARG_STRING, &(variable), 0,                                          \
-            "the target environment, such as vulkan1.1, to store in the module", "ENV"             \
+            "the target environment, such as vulkan1.1", "ENV"                                     \
     }

@@ -1,14 +1,18 @@
 #include "cli/command.h"
 
+#include "cli/scratch.h"
 #include "mutator/ir/arena.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct command {
     const char *name, *summary;
     int (*run)(int argc, const char **argv);
 } commands[] = {
     {"hunt", "fuzz spirv-opt, spirv-val or a Vulkan driver, and collect findings", command_hunt},
+    {"check", "optimize one module, and compare what it computes before and after", command_check},
+    {"run", "run a module or an Amber script", command_run},
     {"mutate", "write a mutant of a module", command_mutate},
     {"mark", "set how the harnesses test a module", command_mark},
     {"steps", "list the steps", command_steps},
@@ -37,6 +41,7 @@ int main(int argc, const char **argv)
         printf("spirv-mutate %s\n", SPVMUT_VERSION);
         return EXIT_CLEAN;
     }
+    atexit(scratch_remove);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (!strcmp(argv[1], commands[i].name))
             return commands[i].run(argc - 1, argv + 1);

@@ -36,7 +36,7 @@ static void describe_steps(const struct spvmut *mutator, const char *path)
 
 int command_mutate(int argc, const char **argv)
 {
-    char *path = parse_arguments(argc, argv, table, true);
+    char *path = parse_arguments(argc, argv, table, "IN -o OUT [OPTION...]");
     if (!output)
         refuse("name an output file with -o");
     uint64_t random_seed = parse_number("--seed", seed, 0, UINT64_MAX);

@@ -23,7 +23,7 @@ static json_t *step_to_json(const struct spvmut_step_info *step)
 
 int command_steps(int argc, const char **argv)
 {
-    parse_arguments(argc, argv, table, false);
+    parse_arguments(argc, argv, table, NULL);
     json_t *steps = json_array();
     struct spvmut_step_info step;
     for (size_t i = 0; spvmut_describe_step(i, &step); i++) {

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* UTF-8 with bare line feeds, or NULL if it is no text. Windows shells redirect to UTF-16. */
-static char *decode(char *bytes, size_t size)
+/* Windows shells redirect to UTF-16. */
+char *decode_text(char *bytes, size_t size)
 {
     bool is_wide = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
     size_t room = size * 2;
@@ -67,7 +67,7 @@ static void refuse_shader_source(const char *path, const char *text)
 
 struct assembly read_assembly(const char *path, char *bytes, size_t size)
 {
-    char *text = decode(bytes, size);
+    char *text = decode_text(bytes, size);
     if (!text)
         refuse("%s: not SPIR-V (it is neither a binary module nor assembly text)", path);
     if (!text[strspn(text, " \t\n")])

@@ -7,13 +7,21 @@ find_library(SPVMUT_TOOLS_OPT_LIBRARY SPIRV-Tools-opt REQUIRED)
 find_library(SPVMUT_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
 message(STATUS "SPIRV-Tools under test: ${SPVMUT_TOOLS_OPT_LIBRARY}")
 
+file(GLOB sources CONFIGURE_DEPENDS interpreter/*.c interpreter/operations/*.c)
+add_library(spvmut-interpreter STATIC ${sources})
+target_link_libraries(spvmut-interpreter PUBLIC spvmut-internal m)
+# Its float arithmetic must round exactly as it is written.
+target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-errno)
+
 add_library(spvmut-harness STATIC
-  finding.c inputs.c test_case.c support/files.c targets/optimizer.cpp targets/spirv_tools.c)
+  finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
+  support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
-target_link_libraries(spvmut-harness PUBLIC spvmut-internal PkgConfig::jansson PkgConfig::xxhash
+target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash
                       "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
 
-add_library(spvmut-vulkan STATIC targets/vulkan_driver.c targets/vulkan_reflect.c targets/vulkan_run.c)
+add_library(spvmut-vulkan STATIC
+  oracles/driver.c targets/vulkan_driver.c targets/vulkan_run.c targets/vulkan_support.c)
 target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Vulkan)
 
 include(CheckCXXSourceCompiles)

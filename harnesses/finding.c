@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +33,7 @@ bool finding_is_news(const char *folder, const struct finding *finding)
     return is_news;
 }
 
-/* Messages quote strings from modules, which need not be UTF-8. */
-static json_t *json_ascii(const char *text)
+json_t *json_ascii(const char *text)
 {
     char *copy = format("%s", text);
     for (char *at = copy; *at; at++)

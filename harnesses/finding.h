@@ -3,6 +3,8 @@
 
 #include "harnesses/test_case.h"
 
+#include <jansson.h>
+
 /* With this set to a folder, harnesses store what their oracles find there, and carry on. */
 #define FINDINGS_VARIABLE "SPVMUT_FINDINGS"
 
@@ -25,3 +27,5 @@ void finding_report(const struct finding *finding);
 
 /* The first line of a message, with N for each id or other number, so that it suits a signature. */
 void strip_numbers(char *message);
+/* Messages quote strings from modules, which need not be UTF-8. */
+json_t *json_ascii(const char *text);

@@ -1,49 +1,51 @@
-/* Optimizes a valid module as its settings say. The output must be valid too. */
+/* Optimizes a valid module as its settings say. The output must be valid, and compute the same. */
 #include "harnesses/feedback.h"
 #include "harnesses/finding.h"
+#include "harnesses/oracles/optimizer.h"
 #include "harnesses/support/files.h"
 
 #include <stdlib.h>
 
-/* A refusal is polite, and no fault. `why` is a struct message. */
-static bool gives_invalid_output(const struct test_case *test, void *why)
+static bool is_unchanged(struct words input, struct words output)
+{
+    return input.count == output.count &&
+           !memcmp(input.at, output.at, input.count * sizeof *input.at);
+}
+
+/* A refusal is polite, and no fault. Keeps the last finding in `found`, a struct verdict. */
+static bool goes_wrong(const struct test_case *test, void *found)
 {
     struct words output;
     if (!optimize(test->module, test->settings.env, test_case_passes(test), &output))
         return false;
     feedback_note_change(test_case_last_pass(test), test->module, output);
     feedback_note_module("output", output);
-    struct message message;
-    bool is_valid = validate(output, test->settings.env, "", &message);
+    struct verdict verdict = {0};
+    if (!is_unchanged(test->module, output) && !(verdict = judge_validity(test, output)).kind)
+        verdict = judge_values(test, output, effort_for_fuzzing(test));
     free(output.at);
-    if (!is_valid)
-        *(struct message *)why = message;
-    return !is_valid;
-}
-
-static void report_invalid_output(struct test_case *test, struct message why)
-{
-    test_case_blame(test, gives_invalid_output, &why);
-    struct message rule = why;
-    strip_numbers(rule.text);
-    char *signature = format("%s: %s", test_case_last_pass(test), rule.text);
-    finding_report(&(struct finding){.kind = "invalid-output",
-                                     .target = "opt",
-                                     .signature = signature,
-                                     .detail = why.text,
-                                     .flags = test_case_passes(test),
-                                     .test = test});
-    free(signature);
+    if (verdict.kind)
+        *(struct verdict *)found = verdict;
+    return verdict.kind;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct test_case test = test_case_read(data, size);
-    struct message why;
+    struct verdict verdict;
     bool is_valid = test_case_validate(&test);
     feedback_note_input(test.module, is_valid);
-    if (is_valid && gives_invalid_output(&test, &why))
-        report_invalid_output(&test, why);
+    if (is_valid && goes_wrong(&test, &verdict)) {
+        test_case_blame(&test, goes_wrong, &verdict);
+        char *signature = format("%s: %s", test_case_last_pass(&test), verdict.symptom.text);
+        finding_report(&(struct finding){.kind = verdict.kind,
+                                         .target = "opt",
+                                         .signature = signature,
+                                         .detail = verdict.detail.text,
+                                         .flags = test_case_passes(&test),
+                                         .test = &test});
+        free(signature);
+    }
     test_case_free(&test);
     return 0;
 }

@@ -1,13 +1,12 @@
-/* Gives compute modules to the driver that SPVMUT_DRIVER names. One that is promised to be
- * defined also runs, and must compute the same as an equivalent variant of it. */
+/* Gives compute modules to the driver that SPVMUT_DRIVER names. One that the interpreter finds
+ * defined also runs, and must give a result that the interpreter permits. */
 #include "harnesses/feedback.h"
 #include "harnesses/finding.h"
-#include "harnesses/inputs.h"
+#include "harnesses/oracles/driver.h"
 #include "harnesses/support/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <xxhash.h>
 
 /* At the first input, because AFL++ forks after initialization. */
@@ -23,6 +22,20 @@ static struct driver *the_driver(void)
     return driver;
 }
 
+static void report(const struct test_case *test, const char *symptom, const char *detail,
+                   struct words variant)
+{
+    char *signature = format("%s: %s", driver_name(the_driver()), symptom);
+    finding_report(&(struct finding){.kind = "wrong-value",
+                                     .target = "vulkan",
+                                     .signature = signature,
+                                     .detail = detail,
+                                     .flags = "",
+                                     .test = test,
+                                     .variant = variant});
+    free(signature);
+}
+
 /* The variant depends on the module alone, so that a stored input reproduces. */
 static struct test_case make_variant(const struct test_case *test)
 {
@@ -34,62 +47,55 @@ static struct test_case make_variant(const struct test_case *test)
     return test_case_read(bytes.data, bytes.size);
 }
 
-static void report_difference(const struct test_case *test, struct words variant,
-                              const struct buffer_binding *buffer, uint32_t word, uint32_t original,
-                              uint32_t varied)
+static void compare_with_variant(const struct test_case *test, const struct trial *trial)
 {
-    char *signature = format("%s: a module and its variant differ", driver_name(the_driver()));
-    char *detail =
-        format("word %u of buffer %u:%u is 0x%08x from module.spv, but 0x%08x from variant.spv",
-               word, buffer->set, buffer->binding, original, varied);
-    finding_report(&(struct finding){.kind = "wrong-value",
-                                     .target = "vulkan",
-                                     .signature = signature,
-                                     .detail = detail,
-                                     .flags = "",
-                                     .test = test,
-                                     .variant = variant});
-    free(signature);
-    free(detail);
+    struct test_case variant = make_variant(test);
+    struct message why;
+    const struct buffer *original =
+        driver_run(the_driver(), test->module, &trial->program, &trial->launch);
+    const struct buffer *varied =
+        original && variant.module.count && validate(variant.module, test->settings.env, "", &why)
+            ? driver_run(the_driver(), variant.module, &trial->program, &trial->launch)
+            : NULL;
+    struct difference difference = {0};
+    for (uint32_t i = 0; varied && i < trial->launch.buffers.count && !difference.kind; i++)
+        difference = compare_buffers(&original[i], &varied[i]);
+    if (difference.kind)
+        report(test, "a module and its variant differ", difference.how.text, variant.module);
+    test_case_free(&variant);
 }
 
-static void compare(const struct test_case *test, struct words variant,
-                    const struct compute_interface *interface)
+/* Returns whether it was legal work for the driver. */
+static bool test_driver(struct driver *driver, const struct test_case *test)
 {
-    struct buffer_contents original = input_contents(interface, test->settings.inputs);
-    struct buffer_contents varied = original;
-    struct message why;
-    if (!driver_run(the_driver(), test->module, interface, &original) || !variant.count ||
-        !validate(variant, test->settings.env, "", &why) ||
-        !driver_run(the_driver(), variant, interface, &varied))
-        return;
-    for (uint32_t i = 0; i < interface->buffer_count; i++) {
-        for (uint32_t word = 0; word < BUFFER_WORDS; word++) {
-            if (original.words[i][word] != varied.words[i][word]) {
-                report_difference(test, variant, &interface->buffers[i], word,
-                                  original.words[i][word], varied.words[i][word]);
-                return;
-            }
-        }
+    static struct trial trial;
+    trial_start(&trial, test->module,
+                (struct trial_options){.subgroup_size = driver_subgroup_size(driver),
+                                       .fuel = DRIVER_FUEL,
+                                       .total_fuel = DRIVER_FUEL});
+    if (trial_find_defined(&trial, first_set_for(test->module, test->settings.inputs))) {
+        struct verdict verdict = judge_driver(driver, &trial, test->settings.env);
+        if (verdict.kind)
+            report(test, verdict.symptom.text, verdict.detail.text, (struct words){0});
+        if (verdict.is_conclusive)
+            return true;
     }
+    trial_run(&trial, (struct input_set){test->settings.inputs, INPUTS_MIXED});
+    if (driver_lacks(driver, test->module, test->settings.env, &trial.program, &trial.launch))
+        return false;
+    /* Without its author's promise it might never end, or write out of bounds. */
+    if (test->settings.defined && trial.outcome.ending.status >= STATUS_LIMIT)
+        compare_with_variant(test, &trial);
+    else
+        driver_compile(driver, test->module, &trial.program, &trial.launch);
+    return true;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct driver *driver = the_driver();
     struct test_case test = test_case_read(data, size);
-    struct compute_interface interface;
-    bool is_legal = test_case_validate(&test) && driver_takes_env(driver, test.settings.env) &&
-                    reflect_compute(test.module, driver, &interface);
-    feedback_note_input(test.module, is_legal);
-    if (is_legal && test.settings.defined) {
-        struct test_case variant = make_variant(&test);
-        compare(&test, variant.module, &interface);
-        test_case_free(&variant);
-    } else if (is_legal) {
-        /* It might never end, or write out of bounds, so it is only compiled. */
-        driver_run(driver, test.module, &interface, NULL);
-    }
+    feedback_note_input(test.module, test_case_validate(&test) && test_driver(driver, &test));
     test_case_free(&test);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "tests/support.h"
 
+#include "harnesses/oracles/refinement.h"
+
 #include "mutator/ir/binary.h"
 
 #include <glob.h>
@@ -136,6 +138,14 @@ void assert_valid(struct spvmut_bytes module, const char *env)
     struct message why;
     if (!validate(words_of(module), env, "", &why))
         fail_msg("invalid: %s", why.text);
+}
+
+bool assert_refines(struct spvmut_bytes original, struct spvmut_bytes mutant, uint32_t input_seed)
+{
+    struct verdict verdict = judge_equivalence(words_of(original), words_of(mutant), input_seed);
+    if (verdict.kind)
+        fail_msg("%s", verdict.detail.text);
+    return verdict.is_conclusive;
 }
 
 void assert_reported(const char *part)

@@ -1,41 +1,10 @@
 /* What each step gets by being in the list: it applies somewhere, the checker and the validator
- * accept the result, and a driver computes the same with it. */
-#include "harnesses/inputs.h"
+ * accept the result, and the interpreter computes the same with it. */
 #include "tests/support.h"
 
 enum {
-    RUNS_PER_STEP = 5,
     MIXED_CHAIN = 12
 };
-
-static struct driver *driver;
-
-static int open_driver(void **state)
-{
-    struct message why;
-    driver = driver_open("llvmpipe", &why);
-    if (!driver)
-        print_error("%s\n", why.text);
-    return !driver;
-}
-
-static struct buffer_contents result_of(struct spvmut_bytes module, uint32_t input_seed)
-{
-    struct compute_interface interface;
-    assert_true(reflect_compute(words_of(module), driver, &interface));
-    struct buffer_contents contents = input_contents(&interface, input_seed);
-    assert_true(driver_run(driver, words_of(module), &interface, &contents));
-    return contents;
-}
-
-static void assert_same_result(const struct seed *seed, struct spvmut_bytes mutant,
-                               uint32_t input_seed)
-{
-    struct buffer_contents expected = result_of(seed->bytes, input_seed);
-    struct buffer_contents actual = result_of(mutant, input_seed);
-    if (memcmp(&expected, &actual, sizeof actual) != 0)
-        fail_msg("a mutant of %s computes something else", seed->name);
-}
 
 /* Many steps need what other steps make: synonyms, dead blocks, unused code. */
 static struct spvmut_bytes warmed_up(size_t index, const struct seed *seed)
@@ -58,7 +27,7 @@ static void step_is_sound(void **state)
     size_t count;
     const struct seed *all = seeds(&count);
     size_t applied = 0;
-    uint32_t runs = 0;
+    size_t compared = 0;
     for (size_t i = 0; i < count * 2; i++) {
         size_t index = (i / 2 + (size_t)(listed - step_list) * 7) % count;
         const struct seed *seed = &all[index];
@@ -72,11 +41,11 @@ static void step_is_sound(void **state)
             fail_msg("%s: %s", seed->name, last_report.text);
         applied += !same_bytes(mutant, input);
         assert_valid(mutant, seed->settings.env);
-        if (seed->settings.defined && listed->step->level == LEVEL_EQUIVALENT &&
-            runs < RUNS_PER_STEP)
-            assert_same_result(seed, mutant, runs++);
+        if (listed->step->level == LEVEL_EQUIVALENT)
+            compared += assert_refines(input, mutant, (uint32_t)i);
     }
     assert_true(applied > 0);
+    assert_true(compared > 0 || listed->step->level != LEVEL_EQUIVALENT);
 }
 
 static void mixed_chains_are_sound(void **state)
@@ -90,38 +59,40 @@ static void mixed_chains_are_sound(void **state)
         for (uint32_t call = 0; call < MIXED_CHAIN; call++) {
             module = mutant_of(mutator, module, i * MIXED_CHAIN + call);
             assert_valid(module, all[i].settings.env);
-            if (all[i].settings.defined && call % 6 == 5)
-                assert_same_result(&all[i], module, call);
+            assert_refines(all[i].bytes, module, call);
         }
     }
 }
 
 /* Otherwise the comparisons above could not fail. */
-static void defined_seeds_write_results(void **state)
+static void the_defined_seeds_are_defined_and_write_results(void **state)
 {
     size_t count;
     const struct seed *all = seeds(&count);
+    struct trial trial = {0};
     for (size_t i = 0; i < count; i++) {
-        struct compute_interface interface;
         if (!all[i].settings.defined)
             continue;
-        assert_true(reflect_compute(words_of(all[i].bytes), driver, &interface));
+        trial_start(&trial, words_of(all[i].bytes), (struct trial_options){.fuel = 1000000});
         bool writes = false;
-        for (uint32_t input_seed = 0; input_seed < RUNS_PER_STEP && !writes; input_seed++) {
-            struct buffer_contents before = input_contents(&interface, input_seed);
-            struct buffer_contents after = result_of(all[i].bytes, input_seed);
-            writes = memcmp(&before, &after, sizeof after) != 0;
+        for (uint32_t set = 0; set < INPUT_SETS; set++) {
+            if (!trial_run(&trial, (struct input_set){0, set}))
+                fail_msg("%s: %s", all[i].name,
+                         describe_ending(&trial.program, trial.outcome.ending).text);
+            writes |= compare_with_buffers(&trial.outcome, trial.launch.buffers.at).kind;
         }
         assert_true(writes);
     }
+    trial_release(&trial);
 }
 
 int main(void)
 {
-    static struct CMUnitTest tests[1024] = {cmocka_unit_test(mixed_chains_are_sound),
-                                            cmocka_unit_test(defined_seeds_write_results)};
+    static struct CMUnitTest tests[1024] = {
+        cmocka_unit_test(mixed_chains_are_sound),
+        cmocka_unit_test(the_defined_seeds_are_defined_and_write_results)};
     for (uint32_t i = 0; i < step_count; i++)
         tests[i + 2] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
                                            (void *)&step_list[i]};
-    return _cmocka_run_group_tests("every step", tests, step_count + 2, open_driver, NULL);
+    return _cmocka_run_group_tests("every step", tests, step_count + 2, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Settings and facts, as they are stored in modules. */
-#include "harnesses/inputs.h"
+#include "harnesses/interpreter/inputs.h"
 #include "mutator/ir/marker.h"
 #include "tests/support.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "cli/hunt/process.h"
+#include "cli/process.h"
 #include "harnesses/finding.h"
 
 #define CORPUS "corpus"

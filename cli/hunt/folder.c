@@ -1,5 +1,6 @@
 /* Lays out a hunt's folder. */
 #include "cli/hunt/campaign.h"
+#include "harnesses/interpreter/interpreter.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -62,8 +63,16 @@ static int is_module(const struct dirent *entry)
     return suffix && !strcmp(suffix, ".spv");
 }
 
-/* A driver's time is best spent on the modules whose results can be compared. */
-static void copy_seed(const char *seeds, const char *name, bool only_defined)
+static bool is_compute(struct words module)
+{
+    struct arena arena = {0};
+    struct program program;
+    program_load(&program, &arena, module.at, module.count, &(struct program_options){0});
+    arena_release(&arena);
+    return program.entry_count && program.stage == SpvExecutionModelGLCompute;
+}
+
+static void copy_seed(const char *seeds, const char *name, bool only_compute)
 {
     char *source = format("%s/%s", seeds, name);
     char *copy = format(CORPUS "/%s", name);
@@ -72,7 +81,7 @@ static void copy_seed(const char *seeds, const char *name, bool only_defined)
     if (!data)
         refuse("%s: cannot read it (%s)", source, strerror(errno));
     struct test_case seed = test_case_read((uint8_t *)data, size);
-    if (!only_defined || seed.settings.defined)
+    if (!only_compute || is_compute(seed.module))
         write_output(copy, (struct spvmut_bytes){(uint8_t *)data, size});
     test_case_free(&seed);
     free(data);

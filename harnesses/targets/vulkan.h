@@ -1,29 +1,8 @@
 /* A Vulkan driver, through the loader, for compute modules whose only resources are buffers. */
 #pragma once
 
+#include "harnesses/interpreter/interpreter.h"
 #include "harnesses/targets/spirv_tools.h"
-
-enum {
-    MAX_BUFFERS = 4,
-    MAX_SETS = 4,
-    BUFFER_WORDS = 256
-};
-
-struct buffer_binding {
-    uint32_t set, binding;
-    bool is_uniform;
-};
-
-/* What a pipeline needs to know of a module. */
-struct compute_interface {
-    char entry_point[64];
-    struct buffer_binding buffers[MAX_BUFFERS];
-    uint32_t buffer_count;
-};
-
-struct buffer_contents {
-    uint32_t words[MAX_BUFFERS][BUFFER_WORDS];
-};
 
 struct driver;
 
@@ -32,13 +11,16 @@ struct driver;
  * process ends, since a driver that is unloaded looks to a sanitizer like a leak. */
 struct driver *driver_open(const char *name, struct message *why);
 const char *driver_name(const struct driver *driver);
-bool driver_takes_env(const struct driver *driver, const char *env);
-bool driver_has_capability(const struct driver *driver, uint32_t capability);
+uint32_t driver_subgroup_size(const struct driver *driver);
 
-/* For a valid module. False if it needs more than we or the driver provide. */
-bool reflect_compute(struct words module, const struct driver *driver,
-                     struct compute_interface *interface);
+/* For a valid module, and its program and launch. NULL if they are legal work for the driver;
+ * otherwise what is in the way, such as "a capability". The functions below need that. */
+const char *driver_lacks(const struct driver *driver, struct words module, const char *env,
+                         const struct program *program, const struct launch *launch);
 
-/* Compiles the module. With `contents`, also runs one workgroup on them. False if refused. */
-bool driver_run(struct driver *driver, struct words module,
-                const struct compute_interface *interface, struct buffer_contents *contents);
+void driver_compile(struct driver *driver, struct words module, const struct program *program,
+                    const struct launch *launch);
+/* Returns the launch's buffers as the module left them, or NULL if the driver refused it. They
+ * last until the second run from now. */
+const struct buffer *driver_run(struct driver *driver, struct words module,
+                                const struct program *program, const struct launch *launch);

@@ -1,8 +1,6 @@
 /* Opens a device. */
 #include "harnesses/targets/vulkan_driver.h"
 
-#include "mutator/ir/module.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -49,6 +47,10 @@ static bool create_device(struct driver *driver, VkPhysicalDevice physical)
     if (driver->properties.apiVersion >= VK_API_VERSION_1_3)
         driver->features12.pNext = &driver->features13;
     vkGetPhysicalDeviceFeatures2(physical, &driver->features);
+    driver->subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
+    vkGetPhysicalDeviceProperties2(
+        physical, &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                                 &driver->subgroups});
 
     uint32_t family = find_compute_family(physical);
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -75,7 +77,7 @@ static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
 {
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = sizeof(struct buffer_contents),
+        .size = 2 * (VkDeviceSize)MAX_BUFFER_BYTES,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
     };
     if (vkCreateBuffer(driver->device, &buffer, NULL, &driver->buffer))
@@ -151,34 +153,7 @@ const char *driver_name(const struct driver *driver)
     return driver->properties.deviceName;
 }
 
-bool driver_takes_env(const struct driver *driver, const char *env)
+uint32_t driver_subgroup_size(const struct driver *driver)
 {
-    const char *latest =
-        driver->properties.apiVersion >= VK_API_VERSION_1_3 ? "vulkan1.3" : "vulkan1.2";
-    return !strncmp(env, "vulkan", strlen("vulkan")) && strcmp(env, latest) <= 0;
-}
-
-bool driver_has_capability(const struct driver *driver, uint32_t capability)
-{
-    switch (capability) {
-    case SpvCapabilityShader:
-    case SpvCapabilityMatrix:
-        return true;
-    case SpvCapabilityInt8:
-        return driver->features12.shaderInt8;
-    case SpvCapabilityInt16:
-        return driver->features.features.shaderInt16;
-    case SpvCapabilityInt64:
-        return driver->features.features.shaderInt64;
-    case SpvCapabilityFloat16:
-        return driver->features12.shaderFloat16;
-    case SpvCapabilityFloat64:
-        return driver->features.features.shaderFloat64;
-    case SpvCapabilityVariablePointers:
-        return driver->features11.variablePointers;
-    case SpvCapabilityVariablePointersStorageBuffer:
-        return driver->features11.variablePointersStorageBuffer;
-    default:
-        return false;
-    }
+    return driver->subgroups.subgroupSize;
 }

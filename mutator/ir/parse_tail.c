@@ -53,7 +53,8 @@ static bool parse_switch_cases(struct parser *p, struct inst *inst, uint32_t ind
 static bool parse_nested_opcode(struct parser *p, struct inst *inst, uint32_t index)
 {
     const struct op_shape *nested = op_shape(inst->words[0]);
-    if (nested->tail != TAIL_IDS && nested->tail != TAIL_LITERALS)
+    bool has_tail = inst->word_count - index > nested->prefix;
+    if (has_tail && nested->tail != TAIL_IDS && nested->tail != TAIL_LITERALS)
         return give_up_from(p, inst, index);
     for (uint32_t i = 0; index + i < inst->word_count; i++)
         if (i < nested->prefix ? nested->id_mask >> i & 1 : nested->tail == TAIL_IDS)

@@ -1,4 +1,4 @@
-#include "cli/hunt/process.h"
+#include "cli/process.h"
 
 #include "cli/command.h"
 
@@ -43,12 +43,13 @@ bool was_interrupted(void)
     return interrupted;
 }
 
-pid_t process_start(const char *const *argv, const char *const *environment, const char *log)
+pid_t process_fork(const char *log)
 {
+    fflush(NULL);
     int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     pid_t process = output < 0 ? -1 : fork();
     if (process < 0)
-        refuse("cannot start %s with its log in %s (%s)", argv[0], log, strerror(errno));
+        refuse("cannot start a process with its log in %s (%s)", log, strerror(errno));
     setpgid(process, process); /* in both, so that it holds whichever runs first */
     if (process > 0) {
         close(output);
@@ -58,6 +59,14 @@ pid_t process_start(const char *const *argv, const char *const *environment, con
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
+    return 0;
+}
+
+pid_t process_start(const char *const *argv, const char *const *environment, const char *log)
+{
+    pid_t process = process_fork(log);
+    if (process)
+        return process;
     for (; *environment; environment++)
         putenv((char *)*environment);
     execvp(argv[0], (char *const *)argv);
@@ -87,4 +96,11 @@ void process_end(pid_t process, double deadline)
         usleep(POLL_MICROSECONDS);
     kill(-process, SIGKILL);
     waitpid(process, NULL, 0);
+}
+
+int process_finish(pid_t process, double seconds)
+{
+    int status = process_wait(process, now() + seconds);
+    process_end(process, 0);
+    return status;
 }

@@ -1,0 +1,120 @@
+#include "cli/optimize.h"
+#include "cli/subject.h"
+#include "harnesses/oracles/driver.h"
+#include "harnesses/oracles/optimizer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    CHECKED_SETS = 16 * INPUT_SETS
+};
+
+static const char *flags, *spirv_opt, *devices;
+
+static const struct poptOption table[] = {
+    {"opt", 0, POPT_ARG_STRING, &flags, 0, "the spirv-opt flags (the marker's, or -O)", "FLAGS"},
+    {"spirv-opt", 0, POPT_ARG_STRING, &spirv_opt, 0,
+     "a program to use instead of the linked optimizer", "PATH"},
+    {"on", 0, POPT_ARG_STRING, &devices, 0,
+     "check these Vulkan devices; the optimizer too only with an option above", "DRIVER,..."},
+    SUBJECT_OPTIONS,
+    POPT_AUTOHELP POPT_TABLEEND,
+};
+
+struct check {
+    const struct subject *subject;
+    struct verdict verdict;
+};
+
+static struct verdict judge_optimizer(const struct subject *subject, const struct test_case *test)
+{
+    struct words output;
+    struct verdict verdict = optimize_apart(test, spirv_opt, &output);
+    if (!output.at)
+        return verdict;
+    verdict = judge_validity(test, output);
+    if (!verdict.kind)
+        verdict = judge_values(
+            test, output,
+            (struct effort){subject->options, subject->set, subject->has_set ? 1 : CHECKED_SETS});
+    free(output.at);
+    return verdict;
+}
+
+static bool goes_wrong(const struct test_case *test, void *context)
+{
+    struct check *check = context;
+    struct verdict verdict = judge_optimizer(check->subject, test);
+    if (verdict.kind)
+        check->verdict = verdict;
+    return verdict.kind;
+}
+
+static int print_verdict(const char *target, const struct verdict *verdict)
+{
+    const char *detail = verdict->detail.text;
+    printf("%s: %s%s%s\n", target,
+           verdict->kind            ? verdict->kind
+           : verdict->is_conclusive ? "nothing found"
+                                    : "inconclusive",
+           *detail ? ": " : "", detail);
+    return verdict->kind ? EXIT_FINDING : verdict->is_conclusive ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
+}
+
+static int check_optimizer(struct subject *subject)
+{
+    struct test_case *test = &subject->test;
+    if (flags)
+        set_flags(test->settings.opt, sizeof test->settings.opt, "--opt", flags);
+    if (!spirv_opt)
+        check_passes(test_case_passes(test));
+    struct check check = {subject, judge_optimizer(subject, test)};
+    if (check.verdict.kind)
+        test_case_blame(test, goes_wrong, &check);
+    int status = print_verdict("spirv-opt", &check.verdict);
+    printf("flags: --target-env=%s ", test->settings.env);
+    for (const char *at = test_case_passes(test); *at; at++)
+        putchar(*at == ',' ? ' ' : *at);
+    putchar('\n');
+    return status;
+}
+
+static int check_driver(struct subject *subject, struct driver *driver)
+{
+    struct trial trial = {0};
+    subject->options.fuel = subject_fuel(DRIVER_FUEL);
+    struct verdict verdict = inconclusive("no inputs were tried");
+    struct subject one = *subject;
+    one.has_set = true;
+    for (uint32_t i = 0; i < (subject->has_set ? 1 : INPUT_SETS) && !verdict.kind;
+         i++, one.set.number++) {
+        struct verdict next = subject_run(&one, &trial, driver)
+                                  ? judge_driver(driver, &trial, subject->test.settings.env)
+                                  : trial_inconclusive(&trial);
+        verdict = !i || next.is_conclusive ? next : verdict;
+    }
+    trial_release(&trial);
+    return print_verdict(driver_name(driver), &verdict);
+}
+
+static int worse(int a, int b)
+{
+    return a == EXIT_FINDING || b == EXIT_FINDING ? EXIT_FINDING : a > b ? a : b;
+}
+
+int command_check(int argc, const char **argv)
+{
+    char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
+    struct subject subject = read_subject(path, read_bytes(path));
+    int status = !devices || flags || spirv_opt ? check_optimizer(&subject) : EXIT_CLEAN;
+    char *names = format("%s", devices ? devices : "");
+    for (char *rest = names, *name; (name = strtok_r(rest, ",", &rest));) {
+        struct driver *driver = open_driver(name);
+        status = worse(status, driver ? check_driver(&subject, driver) : check_optimizer(&subject));
+    }
+    free(names);
+    subject_free(&subject);
+    free(path);
+    return status;
+}
