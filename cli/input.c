@@ -56,6 +56,19 @@ struct input read_input(const char *path, const char *env)
     return input_as_module(path, read_bytes(path), env);
 }
 
+struct input read_donor(const char *path)
+{
+    if (!path)
+        return (struct input){0};
+    struct input donor = read_input(path, NULL);
+    struct message report;
+    struct spvmut *reader = open_mutator((struct spvmut_options){.steps = "0"}, &report);
+    if (spvmut_mutate(reader, donor.data, donor.size, SIZE_MAX, 0, &(struct spvmut_bytes){0}))
+        refuse("%s: %s", path, report.text);
+    spvmut_destroy(reader);
+    return donor;
+}
+
 struct input input_as_module(const char *path, struct input input, const char *env)
 {
     struct assembly text = {0};

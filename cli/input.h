@@ -12,7 +12,9 @@ struct input {
 /* The settings, and the module's marker, get the environment `env` if that is not NULL, else the
  * marker's own, else that of a text's "; env:" line. Refuses what is no module. */
 struct input read_input(const char *path, const char *env);
-/* Its two halves. */
+/* Likewise, but it also refuses a module that is not well formed. Empty if `path` is NULL. */
+struct input read_donor(const char *path);
+/* The two halves of read_input. */
 struct input read_bytes(const char *path);
 struct input input_as_module(const char *path, struct input bytes, const char *env);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static struct spvmut_options options;
-static const char *output, *seed = "0", *env;
+static const char *output, *seed = "0", *env, *donor_path;
 static int check, verbose;
 
 static const struct poptOption table[] = {
@@ -15,6 +15,9 @@ static const struct poptOption table[] = {
     {"only", 0, POPT_ARG_STRING, &options.only, 0, "use only these steps or families", "STEP,..."},
     {"skip", 0, POPT_ARG_STRING, &options.skip, 0, "leave out these steps or families", "STEP,..."},
     {"budget", 0, POPT_ARG_STRING, &options.budget, 0, "such as bytes=16384,nesting=4", "BOUNDS"},
+    {"profile", 0, POPT_ARG_STRING, &options.profile, 0,
+     "any (the default), or original to add no capability, resource or version", "NAME"},
+    {"donor", 0, POPT_ARG_STRING, &donor_path, 0, "a module to take functions from", "FILE"},
     TARGET_ENV_OPTION(env),
     {"check", 0, POPT_ARG_NONE, &check, 0, "run the checker after every step", NULL},
     {"verbose", 'v', POPT_ARG_NONE, &verbose, 0, "print the steps applied", NULL},
@@ -45,6 +48,9 @@ int command_mutate(int argc, const char **argv)
     struct spvmut *mutator = open_mutator(options, &report);
     struct input input = read_input(path, env);
 
+    struct input donor = read_donor(donor_path);
+    spvmut_set_donor(mutator, donor.data, donor.size);
+
     struct spvmut_bytes mutant;
     *report.text = '\0';
     enum spvmut_status status =
@@ -59,6 +65,7 @@ int command_mutate(int argc, const char **argv)
         fprintf(stderr, "spirv-mutate: %s: %s\n", path, report.text);
     spvmut_destroy(mutator);
     free(input.data);
+    free(donor.data);
     free(path);
     return status == SPVMUT_OK ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
 }

@@ -65,6 +65,8 @@ static struct buffer parse_buffer(const char *text)
         refuse("--buffer takes SET:BINDING=WORD,... with 32-bit words, such as 0:1=7,-2,0xff,1.5; "
                "not '%.200s'",
                text);
+    if (set == KNOWN_SET && binding == KNOWN_BINDING)
+        refuse("--buffer: the contents of %u:%u are fixed", KNOWN_SET, KNOWN_BINDING);
     return (struct buffer){.set = (uint32_t)set,
                            .binding = (uint32_t)binding,
                            .element = (uint32_t)element,

@@ -10,8 +10,8 @@ struct spvmut *harness_mutator(void)
 {
     static struct spvmut *mutator;
     if (!mutator)
-        mutator = must(spvmut_create(
-            &(struct spvmut_options){.level = "equivalent", .steps = "24", .skip = "settings"}));
+        mutator = must(spvmut_create(&(struct spvmut_options){
+            .level = "equivalent", .steps = "24", .skip = "settings", .profile = "original"}));
     return mutator;
 }
 
@@ -45,6 +45,17 @@ bool test_case_validate(struct test_case *test)
     const char *env = env_lowest_accepting(test->module, &why);
     snprintf(test->settings.env, sizeof test->settings.env, "%s", env ? env : "");
     return env != NULL;
+}
+
+bool validate_as_mutant(struct test_case *mutant, const struct test_case *original,
+                        struct message *why)
+{
+    const char *env = original->settings.env;
+    bool is_raised =
+        mutant->module.count >= HEADER_WORDS && mutant->module.at[1] > env_latest_version(env);
+    if (is_raised && !*mutant->settings.env)
+        env = strstr(env, "vulkan") ? env_lowest_vulkan(mutant->module) : "spv1.6";
+    return validate(mutant->module, env, "", why);
 }
 
 const char *test_case_passes(const struct test_case *test)

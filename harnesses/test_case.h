@@ -18,6 +18,11 @@ void test_case_free(struct test_case *test);
 /* Validates the module, and fills in its environment if the settings name none. */
 bool test_case_validate(struct test_case *test);
 
+/* For a valid original. Unless their markers name an environment, a mutant whose version a step
+ * has raised belongs to a later one. */
+bool validate_as_mutant(struct test_case *mutant, const struct test_case *original,
+                        struct message *why);
+
 /* The spirv-opt flags to run. */
 const char *test_case_passes(const struct test_case *test);
 
@@ -29,5 +34,5 @@ void test_case_blame(struct test_case *test, bool (*fails)(const struct test_cas
 /* The last of the spirv-opt flags. */
 const char *test_case_last_pass(const struct test_case *test);
 
-/* A mutator for harnesses' own use, with only equivalent steps. */
+/* A mutator for harnesses' own use, whose mutants are equivalent and fit the same pipeline. */
 struct spvmut *harness_mutator(void);

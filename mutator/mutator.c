@@ -69,6 +69,8 @@ static bool read_binary(struct spvmut *mutator, struct spvmut_bytes input, struc
                         struct problem *problem)
 {
     mutator->last.applied.count = 0;
+    mutator->donor = mutator->next_donor.size ? mutator->next_donor : input;
+    mutator->next_donor = (struct spvmut_bytes){0};
     arena_reset(&mutator->module);
     arena_reset(&mutator->scratch);
     return binary_read(&mutator->module, input.data, input.size, binary, problem);
@@ -122,6 +124,8 @@ static enum spvmut_status transform(struct spvmut *mutator, struct module *modul
     schedule.menu = &mutator->menu;
     schedule.check = mutator->check;
     schedule.budget = mutator->budget;
+    schedule.profile = mutator->profile;
+    schedule.donor = (struct donor){mutator->donor.data, mutator->donor.size};
     schedule.budget.bytes = (uint32_t)smaller(max_size, mutator->budget.bytes);
 
     /* A module at or over a bound may stay as large as it is, and no more. */
@@ -157,6 +161,11 @@ static enum spvmut_status mutate(struct spvmut *mutator, struct module *module, 
     if (module->big_endian)
         words_swap_bytes(binary.words, binary.count);
     return SPVMUT_OK;
+}
+
+void spvmut_set_donor(struct spvmut *mutator, const void *data, size_t size)
+{
+    mutator->next_donor = (struct spvmut_bytes){data, data ? size : 0};
 }
 
 enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *data, size_t size,

@@ -10,6 +10,8 @@ struct spvmut {
 
     struct menu menu;
     struct budget budget;
+    struct profile profile;
+    struct spvmut_bytes donor, next_donor;
     uint32_t steps;
     bool no_steps, check;
     void (*report)(void *user, const char *message);

@@ -15,6 +15,7 @@ struct spvmut_options spvmut_options_from_environment(void)
         .only = getenv("SPVMUT_ONLY"),
         .skip = getenv("SPVMUT_SKIP"),
         .budget = getenv("SPVMUT_BUDGET"),
+        .profile = getenv("SPVMUT_PROFILE"),
     };
 }
 
@@ -107,5 +108,6 @@ bool options_apply(struct spvmut *mutator, const struct spvmut_options *options,
     }
     mutator->budget = default_budget;
     return (!options->budget || budget_parse(&mutator->budget, options->budget, problem)) &&
+           profile_parse(&mutator->profile, options->profile, problem) &&
            fill_menu(mutator, options, problem);
 }

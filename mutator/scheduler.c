@@ -57,7 +57,9 @@ static bool try_step(struct run *run, enum effect effect)
     const struct menu *menu = run->schedule->menu;
     const struct listed_step *listed =
         menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
-    run->cx = (struct step_context){module, run->cx.budget, {random_bits(&run->random)}, {0}, 0};
+    run->cx.random = (struct random){random_bits(&run->random)};
+    run->cx.granted = (struct growth){0};
+    run->cx.runs = 0;
     struct size before = size_of(module);
     uint64_t tries = 0;
     bool applied = apply_somewhere(&run->cx, &run->indexes, listed->step, &tries);
@@ -132,7 +134,7 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
 {
     struct run run = {
         .schedule = schedule,
-        .cx = {.module = module, .budget = &schedule->budget},
+        .cx = {module, &schedule->budget, &schedule->profile, &schedule->donor},
         .random = {schedule->seed},
         .problem = problem,
     };

@@ -13,6 +13,8 @@ void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *
 struct schedule {
     const struct menu *menu;
     struct budget budget;
+    struct profile profile;
+    struct donor donor;
     uint64_t seed;
     uint32_t steps;   /* 0 leaves the number to the scheduler */
     bool only_shrink; /* otherwise the pressure of the budget decides */

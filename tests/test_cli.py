@@ -5,6 +5,7 @@ import codecs
 import json
 import re
 
+from generate_step_reference import page_for
 from programs import BUILD, COMMAND, DATA, SEEDS, SOURCE, ProgramTest
 
 SEED = SEEDS / "defined-switch.comp.spv"
@@ -130,8 +131,7 @@ class Products(ProgramTest):
             ("equivalent", "control-flow", ["split_block"]),
         )
         manual = (SOURCE / "docs/steps.md").read_text()
-        rows = [f"| {s['family']} | `{s['name']}` | {s['summary']} |" for s in steps]
-        self.assertEqual(re.findall(r"^\| [\w-]+ \| `.*", manual, re.MULTILINE), rows)
+        self.assertEqual(manual, page_for(COMMAND), "run scripts/generate_step_reference.py")
 
     def test_libraries_export_only_our_names(self):
         for library, option in [

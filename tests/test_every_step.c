@@ -33,6 +33,8 @@ static void step_is_sound(void **state)
         const struct seed *seed = &all[index];
         struct spvmut_bytes input = i % 2 ? seed->bytes : warmed_up(index, seed);
         struct spvmut_bytes mutant;
+        struct spvmut_bytes donor = all[i * 7 % count].bytes;
+        spvmut_set_donor(mutator, donor.data, donor.size);
         enum spvmut_status status =
             spvmut_mutate(mutator, input.data, input.size, SIZE_MAX, i, &mutant);
         if (status == SPVMUT_NO_MUTANT)

@@ -5,6 +5,7 @@
 
 #include "harnesses/interpreter/inputs.h"
 #include "harnesses/interpreter/real.h"
+#include "mutator/ir/known_buffer.h"
 #include "mutator/ir/module.h"
 
 enum status {
@@ -95,6 +96,9 @@ struct launch {
  * fuel, it has none, and no fuel. */
 struct launch launch_for(struct arena *arena, const struct program *program, struct input_set set,
                          uint64_t fuel);
+
+/* A run has it even if its launch does not, since only a mutant may need it. */
+extern const struct buffer known_buffer;
 
 /* NULL if it has none there. */
 struct buffer *launch_buffer(const struct launch *launch, uint32_t set, uint32_t binding,

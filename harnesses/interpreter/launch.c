@@ -19,6 +19,10 @@ struct filler {
     uint32_t addressed_count;
 };
 
+/* Nothing writes a launch's bytes. */
+const struct buffer known_buffer = {BUFFER_UNIFORM,         KNOWN_SET,         KNOWN_BINDING, 0,
+                                    (uint8_t *)known_words, sizeof known_words};
+
 struct buffer *launch_buffer(const struct launch *launch, uint32_t set, uint32_t binding,
                              uint32_t element)
 {
@@ -141,6 +145,11 @@ static void fill(struct filler *f, struct buffer *buffer, const struct type *typ
 /* Variables may share a binding, so all sizes are settled before any buffer is filled. */
 static void visit_variable(struct filler *f, const struct variable *variable, bool fills)
 {
+    if (variable->set == KNOWN_SET && variable->binding == KNOWN_BINDING) {
+        if (!launch_buffer(f->launch, KNOWN_SET, KNOWN_BINDING, 0))
+            list_push(f->m.arena, &f->launch->buffers, known_buffer);
+        return;
+    }
     const struct type *type = descriptor_type(variable);
     uint32_t count = !is_descriptor_array(variable)                 ? 1
                      : variable->type->count                        ? variable->type->count

@@ -44,30 +44,35 @@ uint64_t constant_bits(const struct loader *l, const struct inst *inst)
     return scalar->certainty == VALUE_EXACT ? scalar->bits : 0;
 }
 
+static const struct specialization *
+find_specialization(struct loader *l, const specialization_list *list, uint32_t id)
+{
+    spend(&l->m, list->count);
+    for (uint32_t i = list->count; i--;)
+        if (list->at[i].id == id)
+            return &list->at[i];
+    return NULL;
+}
+
+/* Several constants may share an id. */
 static uint64_t specialized(struct loader *l, const struct type *type, uint32_t id, uint64_t bits)
 {
-    const struct program_options *options = l->options;
+    const struct input_set *set = l->options->varied_by;
+    const struct specialization *earlier = find_specialization(l, &l->program->specializations, id);
+    const struct specialization *given =
+        earlier ? earlier : find_specialization(l, &l->options->specializations, id);
     struct input_place place = {SET_SPECIALIZATIONS, id, 0};
-    bool is_given = options->varied_by;
-    if (options->varied_by)
-        bits = type_is_float(type) ? input_float(*options->varied_by, place, type->width)
-                                   : input_integer(*options->varied_by, place, type->width);
-    for (uint32_t i = 0; i < options->specializations.count; i++) {
-        if (options->specializations.at[i].id == id) {
-            bits = options->specializations.at[i].bits;
-            is_given = true;
-        }
-    }
-    bits = type->op == SpvOpTypeBool ? (options->varied_by ? bits % 2 : bits != 0) : bits;
-    struct specialization used = {id, scalar_bytes(type), bits};
-    const specialization_list *earlier = &l->program->specializations;
-    spend(&l->m, earlier->count + options->specializations.count);
-    for (uint32_t i = 0; i < earlier->count; i++)
-        is_given &= earlier->at[i].id != id;
-    if (is_given)
-        list_push(l->m.arena, &l->program->specializations, used);
     l->program->has_spec_ids = true;
-    return bits;
+    if (given)
+        bits = given->bits;
+    else if (set && type_is_float(type))
+        bits = input_float(*set, place, type->width);
+    else if (set)
+        bits = input_integer(*set, place, type->width) & low_bits(type->width);
+    struct specialization used = {id, scalar_bytes(type), bits};
+    if (!earlier && (given || set))
+        list_push(l->m.arena, &l->program->specializations, used);
+    return type->op == SpvOpTypeBool ? bits != 0 : bits;
 }
 
 static void declare_scalar(struct loader *l, const struct inst *inst, struct value *value)

@@ -52,7 +52,10 @@ static struct real rearrangeable(const struct float_mode *mode, double nominal, 
                                  uint32_t roundings)
 {
     double relative = roundings * mode->working->epsilon;
-    if (roundings > UINT16_MAX || relative > 0.5 ||
+    /* In another order, the large factors may meet, or be summed, before the small ones. */
+    bool may_overflow =
+        roundings > 1 && range.rise + exponent_of(roundings) >= 1 - mode->working->min_exponent;
+    if (roundings > UINT16_MAX || relative > 0.5 || may_overflow ||
         !(range.magnitude * (1 + 2 * relative) <= mode->working->max))
         return real_doubtful(mode, VALUE_UNKNOWN, nominal);
     range.roundings = (uint16_t)roundings;
@@ -145,10 +148,8 @@ struct real real_multiply(const struct float_mode *mode, struct real a, struct r
     if (product.magnitude == 0 && x.magnitude != 0 && y.magnitude != 0)
         product.magnitude = mode->working->min_normal;
 
-    /* In another order, some of three or more factors may overflow or underflow together. */
+    /* In another order, some of three or more factors may underflow together. */
     uint32_t roundings = 1U + x.roundings + y.roundings;
-    if (roundings > 1 && product.rise > 1 - mode->working->min_exponent)
-        return real_doubtful(mode, VALUE_UNKNOWN, nominal);
     if (roundings > 1 && product.fall > -mode->working->min_exponent && product.magnitude != 0) {
         double lost = fmin(product.magnitude, ldexp(mode->working->min_normal, product.rise));
         product.low -= lost;

@@ -131,6 +131,14 @@ static void run_workgroups(struct machine *m, struct invocation *invocations)
                 run_workgroup(m, invocations);
 }
 
+static struct region region_for(const struct machine *m, const struct buffer *buffer)
+{
+    return (struct region){.buffer = buffer,
+                           .size = buffer->size,
+                           .granule_shift = m->program->granule_shift,
+                           .sharing = buffer->kind == BUFFER_IMAGE ? SHARED_IMAGE : SHARED_BUFFER};
+}
+
 static void bind_variable(struct machine *m, uint32_t index)
 {
     const struct variable *variable = &m->program->variables.at[index];
@@ -142,6 +150,11 @@ static void bind_variable(struct machine *m, uint32_t index)
         buffer = launch_first_alias(m->launch, buffer);
         list_push(m->arena, &regions, &m->outcome.regions[buffer - m->launch->buffers.at]);
     }
+    if (!regions.count && variable->set == KNOWN_SET && variable->binding == KNOWN_BINDING) {
+        struct region *region = machine_alloc(m, 1, sizeof *region);
+        *region = region_for(m, &known_buffer);
+        list_push(m->arena, &regions, region);
+    }
     m->bindings[index] = (struct binding){regions.at, regions.count};
 }
 
@@ -150,14 +163,8 @@ static void bind_memory(struct machine *m)
     const struct program *program = m->program;
     uint32_t count = m->launch->buffers.count;
     m->outcome.regions = machine_alloc(m, count + 1, sizeof *m->outcome.regions);
-    for (uint32_t i = 0; i < count; i++) {
-        const struct buffer *buffer = &m->launch->buffers.at[i];
-        m->outcome.regions[i] =
-            (struct region){.buffer = buffer,
-                            .size = buffer->size,
-                            .granule_shift = program->granule_shift,
-                            .sharing = buffer->kind == BUFFER_IMAGE ? SHARED_IMAGE : SHARED_BUFFER};
-    }
+    for (uint32_t i = 0; i < count; i++)
+        m->outcome.regions[i] = region_for(m, &m->launch->buffers.at[i]);
     m->outcome.region_count = count;
     m->shared = &m->outcome.regions[count];
     *m->shared = (struct region){

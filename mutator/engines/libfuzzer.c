@@ -9,6 +9,9 @@
 
 SPVMUT_API size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size,
                                           unsigned int seed);
+SPVMUT_API size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                            size_t other_size, uint8_t *out, size_t max_size,
+                                            unsigned int seed);
 
 static struct engine engine;
 
@@ -47,10 +50,14 @@ static void start(void)
         sigaction(fatal_signals[i], &action, &engine_actions[fatal_signals[i]]);
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+/* It takes half of libFuzzer's calls, so it is a whole mutation, with the other as its donor. */
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t max_size,
+                                 unsigned int seed)
 {
     if (!engine.mutator)
         start();
+    spvmut_set_donor(engine.mutator, other, other_size);
     call.data = data;
     call.size = size;
     call.max_size = max_size;
@@ -62,6 +69,11 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     call.is_running = false;
     if (!has_mutant)
         return 0;
-    memcpy(data, mutant.data, mutant.size);
+    memcpy(out, mutant.data, mutant.size);
     return mutant.size;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+    return LLVMFuzzerCustomCrossOver(data, size, NULL, 0, data, max_size, seed);
 }

@@ -41,6 +41,8 @@ struct spvmut_options {
     /* Gets the reason for every failure, and a note if a module may not grow. May be NULL. */
     void (*report)(void *user, const char *message);
     void *user;
+
+    const char *profile; /* "any", or "original" to add no capability, resource or version */
 };
 
 /* Memory that the mutator owns until its next call that has an output. */
@@ -54,6 +56,10 @@ SPVMUT_API struct spvmut_options spvmut_options_from_environment(void);
 /* Returns NULL, after a report, if an option is wrong. */
 SPVMUT_API struct spvmut *spvmut_create(const struct spvmut_options *options);
 SPVMUT_API void spvmut_destroy(struct spvmut *mutator);
+
+/* Gives the next call a module to take functions from, in place of a copy of its own input. The
+ * bytes must last until that call returns. If they are no module, nothing is taken. */
+SPVMUT_API void spvmut_set_donor(struct spvmut *mutator, const void *data, size_t size);
 
 /* Makes a little-endian mutant of at most max_size bytes. The same options, input and seed give
  * the same bytes. With zero steps, the output is the input. */

@@ -3,31 +3,6 @@
 #include "mutator/ir/parser.h"
 #include "mutator/ir/types.h"
 
-/* Newer than some of the headers that we build with. */
-enum {
-    CAPABILITY_FLOAT_CONTROLS2 = 6029
-};
-
-static uint32_t feature_of(uint32_t capability)
-{
-    switch (capability) {
-    case SpvCapabilityKernel:
-        return FEATURE_KERNEL;
-    case SpvCapabilityLinkage:
-        return FEATURE_LINKAGE;
-    case SpvCapabilityInt8:
-        return FEATURE_INT8;
-    case SpvCapabilityInt16:
-        return FEATURE_INT16;
-    case SpvCapabilityFloat16:
-        return FEATURE_FLOAT16;
-    case CAPABILITY_FLOAT_CONTROLS2:
-        return FEATURE_FLOAT_CONTROLS2;
-    default:
-        return 0;
-    }
-}
-
 static bool parse_operands(struct parser *p, struct inst *inst, const struct op_shape *shape)
 {
     uint32_t count = inst->word_count;
@@ -88,7 +63,7 @@ static bool parse_global(struct parser *p, struct inst *inst, const struct op_sh
     if (section == SECTION_DECLARATIONS && !(shape->flags & OP_HAS_TYPE))
         type_measure(module, inst);
     else if (section == SECTION_CAPABILITIES)
-        module->features |= feature_of(inst->words[0]);
+        module->features |= feature_of_capability(inst->words[0]);
     else if (inst->op == SpvOpGroupDecorate || inst->op == SpvOpGroupMemberDecorate)
         pin_group_targets(inst);
     return true;

@@ -42,6 +42,31 @@ static uint64_t members_size(const struct inst *type)
     }
 }
 
+/* Newer than some of the headers that we build with. */
+enum {
+    CAPABILITY_FLOAT_CONTROLS2 = 6029
+};
+
+uint32_t feature_of_capability(uint32_t capability)
+{
+    switch (capability) {
+    case SpvCapabilityKernel:
+        return FEATURE_KERNEL;
+    case SpvCapabilityLinkage:
+        return FEATURE_LINKAGE;
+    case SpvCapabilityInt8:
+        return FEATURE_INT8;
+    case SpvCapabilityInt16:
+        return FEATURE_INT16;
+    case SpvCapabilityFloat16:
+        return FEATURE_FLOAT16;
+    case CAPABILITY_FLOAT_CONTROLS2:
+        return FEATURE_FLOAT_CONTROLS2;
+    default:
+        return 0;
+    }
+}
+
 void type_measure(struct module *module, struct inst *type)
 {
     if (type_is_image_or_sampler(type)) {

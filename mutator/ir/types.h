@@ -15,6 +15,8 @@ static inline bool type_is_plain(const struct inst *type)
     return type->plain_size != 0;
 }
 
+/* An `enum feature`, or 0. */
+uint32_t feature_of_capability(uint32_t capability);
 /* Works out plain_size, and the module's features, for a new declaration. */
 void type_measure(struct module *module, struct inst *type);
 

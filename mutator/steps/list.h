@@ -1,63 +1,19 @@
-/* Every step, as its family, its name, and the `struct step` that its file defines. */
-STEP("declarations", "add-type", step_add_type)
-STEP("declarations", "add-constant", step_add_constant)
-STEP("declarations", "add-variable", step_add_variable)
-
-STEP("hints", "add-no-contraction", step_add_no_contraction)
-STEP("hints", "set-branch-weights", step_set_branch_weights)
-STEP("hints", "set-function-control", step_set_function_control)
-STEP("hints", "set-loop-control", step_set_loop_control)
-STEP("hints", "set-memory-operands", step_set_memory_operands)
-STEP("hints", "set-selection-control", step_set_selection_control)
-
-STEP("values", "add-synonym", step_add_synonym)
-STEP("values", "bit-instruction-synonym", step_bit_instruction_synonym)
-STEP("values", "compute-constant", step_compute_constant)
-STEP("values", "invert-comparison", step_invert_comparison)
-STEP("values", "phi-synonym", step_phi_synonym)
-STEP("values", "replace-with-synonym", step_replace_with_synonym)
-STEP("values", "swap-operands", step_swap_operands)
-
-STEP("composites", "composite-construct", step_composite_construct)
-STEP("composites", "composite-insert", step_composite_insert)
-STEP("composites", "expand-vector-reduction", step_expand_vector_reduction)
-STEP("composites", "make-lane-dynamic", step_make_lane_dynamic)
-STEP("composites", "vector-shuffle", step_vector_shuffle)
-STEP("composites", "wrap-in-vector", step_wrap_in_vector)
-
-STEP("memory", "copy-memory", step_copy_memory)
-STEP("memory", "route-through-variable", step_route_through_variable)
-STEP("memory", "store-in-dead-block", step_store_in_dead_block)
-STEP("memory", "toggle-access-chain", step_toggle_access_chain)
-
-STEP("control-flow", "dead-block", step_dead_block)
-STEP("control-flow", "dead-break", step_dead_break)
-STEP("control-flow", "dead-continue", step_dead_continue)
-STEP("control-flow", "move-block-down", step_move_block_down)
-STEP("control-flow", "move-instruction-down", step_move_instruction_down)
-STEP("control-flow", "permute-phi", step_permute_phi)
-STEP("control-flow", "split-block", step_split_block)
-STEP("control-flow", "swap-branch-targets", step_swap_branch_targets)
-STEP("control-flow", "wrap-in-selection", step_wrap_in_selection)
-
-STEP("functions", "inline-call", step_inline_call)
-STEP("functions", "outline-expression", step_outline_expression)
-STEP("functions", "swap-functions", step_swap_functions)
-STEP("functions", "swap-parameters", step_swap_parameters)
-
-STEP("shrink", "absorb-function", step_absorb_function)
-STEP("shrink", "compact-ids", step_compact_ids)
-STEP("shrink", "fold-selection", step_fold_selection)
-STEP("shrink", "fold-synonym", step_fold_synonym)
-STEP("shrink", "merge-blocks", step_merge_blocks)
-STEP("shrink", "remove-dead-exit", step_remove_dead_exit)
-STEP("shrink", "remove-dead-store", step_remove_dead_store)
-STEP("shrink", "remove-name", step_remove_name)
-STEP("shrink", "remove-unread-variable", step_remove_unread_variable)
-STEP("shrink", "remove-unused-declaration", step_remove_unused_declaration)
-STEP("shrink", "remove-unused-function", step_remove_unused_function)
-STEP("shrink", "remove-unused-value", step_remove_unused_value)
-
-STEP("settings", "change-inputs", step_change_inputs)
-STEP("settings", "change-passes", step_change_passes)
-STEP("settings", "change-validator-flags", step_change_validator_flags)
+/* Every step, as its family, its name, and the `struct step` that its file defines. A step that
+ * undoes only one family's work is in that family's folder, though its own family is "shrink". */
+/* clang-format off */
+#include "mutator/steps/declarations/list.h"
+#include "mutator/steps/hints/list.h"
+#include "mutator/steps/constants/list.h"
+#include "mutator/steps/values/list.h"
+#include "mutator/steps/algebra/list.h"
+#include "mutator/steps/composites/list.h"
+#include "mutator/steps/memory/list.h"
+#include "mutator/steps/control_flow/list.h"
+#include "mutator/steps/loops/list.h"
+#include "mutator/steps/functions/list.h"
+#include "mutator/steps/donation/list.h"
+#include "mutator/steps/lowerings/list.h"
+#include "mutator/steps/shapes/list.h"
+#include "mutator/steps/shrink/list.h"
+#include "mutator/steps/settings/list.h"
+/* clang-format on */

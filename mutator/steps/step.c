@@ -104,3 +104,17 @@ bool site_is_pure(const struct inst *inst)
 {
     return inst_has_trait(inst, TRAIT_PURE);
 }
+
+struct module *step_donor(struct step_context *cx)
+{
+    struct donor *donor = cx->donor;
+    struct binary binary;
+    struct id_table ids;
+    struct problem problem;
+    if (!donor->is_parsed &&
+        binary_read(cx->module->arena, donor->data, donor->size, &binary, &problem))
+        donor->module =
+            module_parse(cx->module->arena, cx->module->scratch, binary, &ids, &problem);
+    donor->is_parsed = true;
+    return donor->module;
+}

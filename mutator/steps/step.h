@@ -9,6 +9,7 @@
 #include "mutator/ir/constants.h"
 #include "mutator/ir/intern.h"
 #include "mutator/steps/budget.h"
+#include "mutator/steps/profile.h"
 #include "mutator/steps/random.h"
 
 enum level {
@@ -30,9 +31,19 @@ enum scope {
     SCOPE_MODULE, /* there is no site */
 };
 
+/* Another module to take code from. It is parsed only if a step asks for it. */
+struct donor {
+    const void *data;
+    size_t size;
+    struct module *module;
+    bool is_parsed;
+};
+
 struct step_context {
     struct module *module;
     const struct budget *budget;
+    const struct profile *profile;
+    struct donor *donor;
     struct random random;
     struct growth granted; /* the most that may_grow has allowed this step */
     double runs;           /* the most that the code which it adds may run */
@@ -69,6 +80,16 @@ bool may_grow(struct step_context *cx, const struct block *site, struct growth g
 /* The same for code that may run `repeats` times as often. */
 bool may_grow_repeated(struct step_context *cx, const struct block *site, double repeats,
                        struct growth growth);
+
+/* Whether the module has it, or the profile lets require() add it. */
+static inline bool may_require(const struct step_context *cx, struct requirement requirement)
+{
+    return profile_allows(cx->profile, cx->module, requirement);
+}
+
+/* Never the module itself, though it may be a copy. NULL if it is no module. Its facts are not
+ * loaded, and it need not be valid. */
+struct module *step_donor(struct step_context *cx);
 
 static inline uint32_t pick_below(struct step_context *cx, uint32_t count)
 {

@@ -1,6 +1,7 @@
 /* Times the mutator through its interfaces; docs/performance.md explains the figures.
  *
  * Usage: bench-speed PLUGIN FILE... */
+#include "cli/process.h"
 #include "harnesses/support/files.h"
 #include "mutator/engines/afl.h"
 #include "mutator/ir/module.h"
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -28,13 +28,6 @@ static struct {
     __typeof__(afl_custom_fuzz) *fuzz;
     __typeof__(afl_custom_deinit) *deinit;
 } plugin;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static struct spvmut_bytes load(const char *path)
 {

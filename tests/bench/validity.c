@@ -63,20 +63,21 @@ static void note_failure(const struct spvmut *mutator, uint64_t seed, struct wor
 }
 
 static void run_chain(struct spvmut *mutator, struct message *why, const struct test_case *start,
-                      uint64_t length, uint64_t first_seed)
+                      const struct test_case *donor, uint64_t length, uint64_t first_seed)
 {
     struct test_case current =
         test_case_read((uint8_t *)start->module.at, start->module.count * sizeof(uint32_t));
     for (uint64_t call = 0; call < length; call++) {
         uint64_t seed = first_seed + totals.calls++;
         struct spvmut_bytes bytes = {0};
+        spvmut_set_donor(mutator, donor->module.at, donor->module.count * sizeof(uint32_t));
         enum spvmut_status status =
             spvmut_mutate(mutator, current.module.at, current.module.count * sizeof(uint32_t),
                           SIZE_MAX, seed, &bytes);
         if (status == SPVMUT_NO_MUTANT)
             continue;
         struct test_case mutant = test_case_read(bytes.data, bytes.size);
-        if (status != SPVMUT_OK || !validate(mutant.module, start->settings.env, "", why)) {
+        if (status != SPVMUT_OK || !validate_as_mutant(&mutant, start, why)) {
             note_failure(mutator, seed, current.module, mutant.module, why->text);
             test_case_free(&mutant);
             continue;
@@ -119,7 +120,8 @@ int main(int argc, char **argv)
     options.check = getenv("CHECK");
     struct spvmut *mutator = open_mutator(options, &why);
     for (size_t chain = 0; count && totals.calls < mutants; chain++)
-        run_chain(mutator, &why, &originals[chain % count], length, first_seed);
+        run_chain(mutator, &why, &originals[chain % count], &originals[chain * 7919 / 3 % count],
+                  length, first_seed);
 
     double calls = (double)totals.calls;
     printf("%" PRIu64 " calls, %" PRIu64

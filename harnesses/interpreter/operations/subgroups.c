@@ -135,6 +135,9 @@ static void reduce(const struct subgroup *group)
         struct scalar value = first == end
                                   ? identity(m, op, type)
                                   : operand_in(group, (uint32_t)first, 2, type->size)[lane];
+        /* Even a float that is alone may be flushed. */
+        if (type_is_float(type) && end - first == 1)
+            value = combine(m, GLSL(FMin), type, &value, &value);
         for (uint64_t i = first + 1; i < end; i++)
             value =
                 combine(m, op, type, &value, &operand_in(group, (uint32_t)i, 2, type->size)[lane]);

@@ -1,0 +1,13 @@
+/* The one buffer whose contents the mutator knows and a compiler cannot: a uniform block that
+ * holds an array of uvec4. It is a stored format; see docs/formats.md. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    KNOWN_SET = 3,
+    KNOWN_BINDING = 255,
+    KNOWN_WORDS = 64,
+};
+
+extern const uint32_t known_words[KNOWN_WORDS];

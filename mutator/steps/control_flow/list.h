@@ -1,0 +1,10 @@
+/* This folder's part of mutator/steps/list.h. */
+STEP("control-flow", "dead-block", step_dead_block)
+STEP("control-flow", "dead-break", step_dead_break)
+STEP("control-flow", "dead-continue", step_dead_continue)
+STEP("control-flow", "move-block-down", step_move_block_down)
+STEP("control-flow", "move-instruction-down", step_move_instruction_down)
+STEP("control-flow", "permute-phi", step_permute_phi)
+STEP("control-flow", "split-block", step_split_block)
+STEP("control-flow", "swap-branch-targets", step_swap_branch_targets)
+STEP("control-flow", "wrap-in-selection", step_wrap_in_selection)

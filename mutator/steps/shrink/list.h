@@ -1,0 +1,13 @@
+/* This folder's part of mutator/steps/list.h. */
+STEP("shrink", "absorb-function", step_absorb_function)
+STEP("shrink", "compact-ids", step_compact_ids)
+STEP("shrink", "fold-selection", step_fold_selection)
+STEP("shrink", "fold-synonym", step_fold_synonym)
+STEP("shrink", "merge-blocks", step_merge_blocks)
+STEP("shrink", "remove-dead-exit", step_remove_dead_exit)
+STEP("shrink", "remove-dead-store", step_remove_dead_store)
+STEP("shrink", "remove-name", step_remove_name)
+STEP("shrink", "remove-unread-variable", step_remove_unread_variable)
+STEP("shrink", "remove-unused-declaration", step_remove_unused_declaration)
+STEP("shrink", "remove-unused-function", step_remove_unused_function)
+STEP("shrink", "remove-unused-value", step_remove_unused_value)
