@@ -14,6 +14,7 @@ static const struct command {
     {"check", "optimize one module, and compare what it computes before and after", command_check},
     {"run", "run a module or an Amber script", command_run},
     {"mutate", "write a mutant of a module", command_mutate},
+    {"replay", "make a mutant again, from the log of its steps", command_replay},
     {"mark", "set how the harnesses test a module", command_mark},
     {"steps", "list the steps", command_steps},
 };

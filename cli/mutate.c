@@ -1,10 +1,10 @@
-#include "cli/input.h"
+#include "cli/step_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static struct spvmut_options options;
-static const char *output, *seed = "0", *env, *donor_path;
+static const char *output, *seed = "0", *env, *donor_path, *log_path;
 static int check, verbose;
 
 static const struct poptOption table[] = {
@@ -18,6 +18,7 @@ static const struct poptOption table[] = {
     {"profile", 0, POPT_ARG_STRING, &options.profile, 0,
      "any (the default), or original to add no capability, resource or version", "NAME"},
     {"donor", 0, POPT_ARG_STRING, &donor_path, 0, "a module to take functions from", "FILE"},
+    {"log", 0, POPT_ARG_STRING, &log_path, 0, "where to write the steps, for replay", "FILE"},
     TARGET_ENV_OPTION(env),
     {"check", 0, POPT_ARG_NONE, &check, 0, "run the checker after every step", NULL},
     {"verbose", 'v', POPT_ARG_NONE, &verbose, 0, "print the steps applied", NULL},
@@ -58,6 +59,8 @@ int command_mutate(int argc, const char **argv)
     if (status == SPVMUT_BAD_MODULE)
         refuse("%s: %s", path, report.text);
     if (status == SPVMUT_OK) {
+        if (log_path)
+            write_step_log(log_path, mutator, &input, &donor, mutant);
         write_output(output, mutant);
         describe_steps(mutator, path);
     }

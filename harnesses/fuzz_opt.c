@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-static bool is_unchanged(struct words input, struct words output)
-{
-    return input.count == output.count &&
-           !memcmp(input.at, output.at, input.count * sizeof *input.at);
-}
-
 /* A refusal is polite, and no fault. Keeps the last finding in `found`, a struct verdict. */
 static bool goes_wrong(const struct test_case *test, void *found)
 {
@@ -21,7 +15,7 @@ static bool goes_wrong(const struct test_case *test, void *found)
     feedback_note_change(test_case_last_pass(test), test->module, output);
     feedback_note_module("output", output);
     struct verdict verdict = {0};
-    if (!is_unchanged(test->module, output) && !(verdict = judge_validity(test, output)).kind)
+    if (!words_are_equal(test->module, output) && !(verdict = judge_validity(test, output)).kind)
         verdict = judge_values(test, output, effort_for_fuzzing(test));
     free(output.at);
     if (verdict.kind)

@@ -58,6 +58,11 @@ bool validate_as_mutant(struct test_case *mutant, const struct test_case *origin
     return validate(mutant->module, env, "", why);
 }
 
+bool words_are_equal(struct words a, struct words b)
+{
+    return a.count == b.count && !memcmp(a.at, b.at, a.count * sizeof *a.at);
+}
+
 const char *test_case_passes(const struct test_case *test)
 {
     return *test->settings.opt ? test->settings.opt : "-O";

@@ -23,6 +23,8 @@ bool test_case_validate(struct test_case *test);
 bool validate_as_mutant(struct test_case *mutant, const struct test_case *original,
                         struct message *why);
 
+bool words_are_equal(struct words a, struct words b);
+
 /* The spirv-opt flags to run. */
 const char *test_case_passes(const struct test_case *test);
 

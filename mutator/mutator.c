@@ -2,6 +2,7 @@
 #include "mutator/mutator.h"
 
 #include "mutator/ir/marker.h"
+#include "mutator/step_log.h"
 
 #include <stdlib.h>
 
@@ -68,7 +69,8 @@ void spvmut_destroy(struct spvmut *mutator)
 static bool read_binary(struct spvmut *mutator, struct spvmut_bytes input, struct binary *binary,
                         struct problem *problem)
 {
-    mutator->last.applied.count = 0;
+    mutator->last =
+        (struct schedule){.budget = mutator->budget, .max_size = SPVMUT_MAX_MODULE_BYTES};
     mutator->donor = mutator->next_donor.size ? mutator->next_donor : input;
     mutator->next_donor = (struct spvmut_bytes){0};
     arena_reset(&mutator->module);
@@ -111,27 +113,43 @@ static void emit_with_facts(struct spvmut *mutator, struct module *module, uint3
         facts_seal(binary);
 }
 
+static enum spvmut_status emit_unchanged(struct spvmut *mutator, const struct module *module,
+                                         struct spvmut_bytes *output)
+{
+    struct binary binary = emit(mutator, module, output);
+    if (module->big_endian)
+        words_swap_bytes(binary.words, binary.count);
+    return SPVMUT_OK;
+}
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
+static struct schedule schedule_for(const struct spvmut *mutator, size_t max_size, uint64_t seed,
+                                    uint32_t steps)
+{
+    return (struct schedule){.menu = &mutator->menu,
+                             .budget = mutator->budget,
+                             .profile = mutator->profile,
+                             .donor = {mutator->donor.data, mutator->donor.size},
+                             .seed = seed,
+                             .steps = steps,
+                             .check = mutator->check,
+                             .max_size = smaller(max_size, SPVMUT_MAX_MODULE_BYTES)};
+}
+
 static enum spvmut_status transform(struct spvmut *mutator, struct module *module,
-                                    struct schedule schedule, size_t max_size,
-                                    struct spvmut_bytes *output)
+                                    struct schedule schedule, struct spvmut_bytes *output)
 {
     size_t size = module->word_count * sizeof(uint32_t);
-    schedule.menu = &mutator->menu;
-    schedule.check = mutator->check;
-    schedule.budget = mutator->budget;
-    schedule.profile = mutator->profile;
-    schedule.donor = (struct donor){mutator->donor.data, mutator->donor.size};
-    schedule.budget.bytes = (uint32_t)smaller(max_size, mutator->budget.bytes);
+    schedule.budget.bytes = (uint32_t)smaller(schedule.max_size, schedule.budget.bytes);
 
     /* A module at or over a bound may stay as large as it is, and no more. */
     markers_remove(module, FACTS_MARKER);
     bool has_room = budget_has_room(&schedule.budget, module, (struct growth){0});
-    size_t most = has_room ? schedule.budget.bytes : smaller(max_size, size);
+    size_t most = has_room ? schedule.budget.bytes : smaller(schedule.max_size, size);
     uint32_t max_words = (uint32_t)(most / sizeof(uint32_t));
     if (!has_room)
         report(mutator, "it is at or over a bound of the budget, so it does not grow");
@@ -153,14 +171,11 @@ static enum spvmut_status mutate(struct spvmut *mutator, struct module *module, 
                                  uint64_t seed, struct spvmut_bytes *mutant)
 {
     if (!mutator->no_steps)
-        return transform(mutator, module, (struct schedule){.seed = seed, .steps = mutator->steps},
-                         max_size, mutant);
+        return transform(mutator, module, schedule_for(mutator, max_size, seed, mutator->steps),
+                         mutant);
     if (module->word_count * sizeof(uint32_t) > max_size)
         return fail(mutator, SPVMUT_NO_MUTANT, "the module does not fit in the size allowed");
-    struct binary binary = emit(mutator, module, mutant);
-    if (module->big_endian)
-        words_swap_bytes(binary.words, binary.count);
-    return SPVMUT_OK;
+    return emit_unchanged(mutator, module, mutant);
 }
 
 void spvmut_set_donor(struct spvmut *mutator, const void *data, size_t size)
@@ -196,9 +211,31 @@ enum spvmut_status spvmut_shrink(struct spvmut *mutator, const void *data, size_
     struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
     if (!module)
         return fail(mutator, SPVMUT_BAD_MODULE, problem.text);
-    return transform(mutator, module,
-                     (struct schedule){.seed = seed, .steps = steps, .only_shrink = true}, size - 1,
-                     smaller);
+    struct schedule schedule = schedule_for(mutator, size - 1, seed, steps);
+    schedule.only_shrink = true;
+    return transform(mutator, module, schedule, smaller);
+}
+
+const char *spvmut_log(struct spvmut *mutator)
+{
+    if (setjmp(mutator->out_of_memory))
+        return NULL;
+    return step_log_write(&mutator->module, &mutator->last);
+}
+
+enum spvmut_status spvmut_replay(struct spvmut *mutator, const void *data, size_t size,
+                                 const char *log, struct spvmut_bytes *mutant)
+{
+    struct problem problem;
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    if (!module)
+        return fail(mutator, SPVMUT_BAD_MODULE, problem.text);
+    struct schedule schedule = schedule_for(mutator, SIZE_MAX, 0, 0);
+    if (!step_log_read(&mutator->module, log, &schedule, &problem))
+        return fail(mutator, SPVMUT_BAD_SETTINGS, problem.text);
+    return schedule.script.count ? transform(mutator, module, schedule, mutant)
+                                 : emit_unchanged(mutator, module, mutant);
 }
 
 const char *spvmut_applied_step(const struct spvmut *mutator, size_t index)

@@ -51,21 +51,21 @@ static bool check_step(struct run *run, const struct step *step, bool applied, s
     return check_module(run->cx.module, problem);
 }
 
-static bool try_step(struct run *run, enum effect effect)
+static bool make_attempt(struct run *run, const struct listed_step *listed, uint64_t seed)
 {
     struct module *module = run->cx.module;
-    const struct menu *menu = run->schedule->menu;
-    const struct listed_step *listed =
-        menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
-    run->cx.random = (struct random){random_bits(&run->random)};
+    run->cx.random = (struct random){seed};
     run->cx.granted = (struct growth){0};
     run->cx.runs = 0;
     struct size before = size_of(module);
     uint64_t tries = 0;
     bool applied = apply_somewhere(&run->cx, &run->indexes, listed->step, &tries);
     run->fuel_spent += 1 + tries / TRIES_PER_FUEL + (module->edits - before.edits);
+    list_push(module->arena, &run->schedule->attempts, ((struct attempt){listed, seed, applied}));
     if (applied) {
         cost_after_step(module, (module->edits - before.edits) * run->cx.runs);
+        /* Now, and not when someone next asks, so that a replay measures at the same moments. */
+        cost_of(module);
         list_push(module->arena, &run->schedule->applied, listed);
     }
     struct problem fault;
@@ -74,6 +74,14 @@ static bool try_step(struct run *run, enum effect effect)
                                    listed->name, fault.text);
     arena_reset(module->scratch);
     return applied;
+}
+
+static bool try_step(struct run *run, enum effect effect)
+{
+    const struct menu *menu = run->schedule->menu;
+    const struct listed_step *listed =
+        menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
+    return make_attempt(run, listed, random_bits(&run->random));
 }
 
 static bool has_only_settings(const struct menu *menu)
@@ -140,6 +148,17 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
     };
     /* A step cannot be blamed for a module that came in broken. */
     run.check = schedule->check && check_module(module, problem);
+
+    cost_of(module);
+    for (uint32_t i = 0; i < schedule->script.count && !run.broken; i++) {
+        const struct attempt *attempt = &schedule->script.at[i];
+        /* A log may have been edited, and a growing step counts on some room. */
+        enum effect effect = attempt->listed->step->effect;
+        if (effect == EFFECT_SHRINKS || effect == EFFECT_KEEPS_SIZE || has_room(&run))
+            make_attempt(&run, attempt->listed, attempt->seed);
+    }
+    if (schedule->script.count)
+        return !run.broken;
 
     /* A run of the target costs as much as hundreds of steps, so most calls stack several. */
     uint32_t steps = schedule->steps;

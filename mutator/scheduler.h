@@ -10,6 +10,15 @@ struct menu {
 
 void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed);
 
+/* A step that declines is one too: it moves the sites that later steps are offered. */
+struct attempt {
+    const struct listed_step *listed;
+    uint64_t seed; /* all its picks follow from this */
+    bool applied;
+};
+
+typedef LIST(struct attempt) attempt_list;
+
 struct schedule {
     const struct menu *menu;
     struct budget budget;
@@ -19,7 +28,10 @@ struct schedule {
     uint32_t steps;   /* 0 leaves the number to the scheduler */
     bool only_shrink; /* otherwise the pressure of the budget decides */
     bool check;
+    size_t max_size;
+    attempt_list script; /* if it has any, these are made instead of random ones */
 
+    attempt_list attempts;
     LIST(const struct listed_step *) applied;
 };
 

@@ -23,7 +23,9 @@ target_sources(test_operations PRIVATE operation_cases.c)
 target_link_libraries(test_engines PRIVATE spirv-mutate-libfuzzer ${CMAKE_DL_LIBS})
 
 set(unittest Python3::Interpreter -B -m unittest)
-spvmut_add_test(cli ${unittest} test_cli)
+foreach(name amber check cli run)
+  spvmut_add_test(${name} ${unittest} test_${name})
+endforeach()
 
 # A sanitizer's runtime must load first, so it cannot run beside a preloaded fault; and hunts
 # have a fixed time, which a slow build would not fill.
@@ -43,7 +45,7 @@ if(SPVMUT_HAS_LIBFUZZER AND SPVMUT_AFL_DRIVER AND NOT SPVMUT_SANITIZE)
   set_tests_properties(hunt PROPERTIES RUN_SERIAL ON)
 endif()
 
-foreach(name agreement speed steps validity verdicts)
+foreach(name agreement oracle speed steps validity verdicts)
   add_executable(bench-${name} bench/${name}.c)
   target_link_libraries(bench-${name} PRIVATE spvmut-cli ${CMAKE_DL_LIBS})
 endforeach()

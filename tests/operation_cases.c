@@ -165,7 +165,8 @@ const struct operation_case operation_cases[] = {
 };
 /* clang-format on */
 
-bool is_known_driver_fault(const char *driver, const struct operation_case *c, uint32_t width)
+bool is_known_driver_fault(const char *driver, const struct operation_case *c)
 {
-    return false;
+    /* It gives pi, and not zero, for a negative zero or denormal y and a positive x. */
+    return strstr(driver, "SwiftShader") && strstr(c->code, "Atan2");
 }

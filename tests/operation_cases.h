@@ -15,4 +15,4 @@ struct operation_case {
 extern const struct operation_case operation_cases[];
 
 /* Whether a difference is one that we have traced to the driver. See docs/interpreter.md. */
-bool is_known_driver_fault(const char *driver, const struct operation_case *c, uint32_t width);
+bool is_known_driver_fault(const char *driver, const struct operation_case *c);

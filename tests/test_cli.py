@@ -29,6 +29,28 @@ class Mutate(ProgramTest):
         self.assertEqual(first, self.mutant(SEED.read_bytes(), "--seed", "5", "--check"))
         self.assertNotEqual(first, self.mutant(SEED.read_bytes(), "--seed", "6"))
 
+    def test_a_log_replays_as_editors_save_it(self):
+        donor = ["--donor", SEEDS / "defined-calls.comp.spv"]
+        mutant = self.mutant(SEED.read_bytes(), "--log", "a log", "--budget=bytes=4000", *donor)
+        log = self.read("a log").decode()
+        replay = [COMMAND, "replay", SEED, "--log", "a log", "-o", "again"]
+        for saved in [log.encode(), ("\n" + log.rstrip()).replace("\n", "\r\n").encode("utf-16")]:
+            self.write("a log", saved)
+            self.run_program(*replay, *donor)
+            self.assertEqual(self.read("again"), mutant)
+        self.assertIn("--donor", self.run_program(*replay, status=2).stderr)
+        self.write("a log", log.replace("\nstep ", "\n# ", 1).encode())
+        self.assertIn("differs", self.run_program(*replay, *donor, status=3).stderr)
+        self.write("a log", log.replace("\nstep ", "\nstep no-", 1).encode())
+        self.assertRegex(self.run_program(*replay, *donor, status=2).stderr, r"line \d+.*'no-")
+
+    def test_a_log_of_format_1_opens(self):
+        log = "spvmut-log 1\nbudget ids=900\nprofile any\nmax-size 9000\nstep split-block 7\n"
+        self.write("log", log.encode())
+        self.run_program(COMMAND, "replay", SEED, "--log", "log", "-o", "out")
+        blocks = [self.run_program("spirv-dis", f).stdout.count("OpLabel") for f in (SEED, "out")]
+        self.assertEqual(blocks[1], blocks[0] + 1)
+
     def test_big_endian_gives_the_same_mutant(self):
         swapped = words(SEED.read_bytes())
         swapped.byteswap()

@@ -1,5 +1,6 @@
-/* Corpora hold modules that byte mutations have damaged. Whatever the parser lets in, no step may
- * crash on it or loop for ever. ROUNDS=N in the environment runs this for longer. */
+/* Corpora hold modules that byte mutations have damaged. Whatever the parser lets in, neither a
+ * step nor the interpreter may crash on it or loop for ever. ROUNDS=N in the environment runs this
+ * for longer. */
 #include "mutator/ir/marker.h"
 #include "tests/support.h"
 
@@ -21,7 +22,7 @@ static void damage(struct random *random, struct words module)
         *word = choice == 6 ? other : (uint32_t)random_bits(random);
 }
 
-static void steps_survive_damaged_modules(void **state)
+static void steps_and_the_interpreter_survive_damaged_modules(void **state)
 {
     const char *setting = getenv("ROUNDS");
     uint64_t rounds = setting ? strtoull(setting, NULL, 10) : 8000;
@@ -32,6 +33,8 @@ static void steps_survive_damaged_modules(void **state)
     size_t count;
     const struct seed *all = seeds(&count);
     uint64_t mutated = 0;
+    uint64_t interpreted = 0;
+    struct trial trial = {0};
     for (uint64_t round = 0; round < rounds; round++) {
         struct random random = {round};
         struct spvmut_bytes module = all[round % count].bytes;
@@ -46,15 +49,28 @@ static void steps_survive_damaged_modules(void **state)
         const char *marker = marker_in_binary(binary, FACTS_MARKER);
         if (marker && strlen(marker) >= strlen(FACTS_MARKER) + 16)
             facts_seal(binary);
+        trial_start(&trial, words, (struct trial_options){.fuel = 30000});
+        if (trial_run(&trial, (struct input_set){0, (uint32_t)round % INPUT_SETS})) {
+            interpreted++;
+            compare_with_buffers(&trial.outcome, trial.launch.buffers.at);
+        }
+        describe_ending(&trial.program, trial.outcome.ending);
+
         struct spvmut_bytes mutant;
+        spvmut_set_donor(mutator, module.data, round % 2 ? module.size : 0);
+        if (round % 4 == 3)
+            module = all[round / 4 % count].bytes;
         mutated +=
             spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, round, &mutant) == SPVMUT_OK;
     }
     assert_true(mutated > rounds / 4);
+    assert_true(interpreted > rounds / 20);
+    trial_release(&trial);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(steps_survive_damaged_modules)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_and_the_interpreter_survive_damaged_modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

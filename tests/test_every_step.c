@@ -66,6 +66,25 @@ static void mixed_chains_are_sound(void **state)
     }
 }
 
+static void a_log_replays_to_the_same_bytes(void **state)
+{
+    struct spvmut *mutator =
+        mutator_with((struct spvmut_options){.steps = "300", .budget = "bytes=9000"});
+    struct spvmut *replayer = mutator_with((struct spvmut_options){0});
+    mutator->check = replayer->check = false;
+    size_t count;
+    const struct seed *all = seeds(&count);
+    for (size_t i = 0; i < count; i++) {
+        struct spvmut_bytes input = all[i].bytes;
+        struct spvmut_bytes mutant = mutant_of(mutator, input, i);
+        struct spvmut_bytes again;
+        assert_int_equal(
+            spvmut_replay(replayer, input.data, input.size, spvmut_log(mutator), &again),
+            SPVMUT_OK);
+        assert_true(same_bytes(mutant, again));
+    }
+}
+
 /* Otherwise the comparisons above could not fail. */
 static void the_defined_seeds_are_defined_and_write_results(void **state)
 {
@@ -91,10 +110,10 @@ static void the_defined_seeds_are_defined_and_write_results(void **state)
 int main(void)
 {
     static struct CMUnitTest tests[1024] = {
-        cmocka_unit_test(mixed_chains_are_sound),
+        cmocka_unit_test(mixed_chains_are_sound), cmocka_unit_test(a_log_replays_to_the_same_bytes),
         cmocka_unit_test(the_defined_seeds_are_defined_and_write_results)};
     for (uint32_t i = 0; i < step_count; i++)
-        tests[i + 2] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
+        tests[i + 3] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
                                            (void *)&step_list[i]};
-    return _cmocka_run_group_tests("every step", tests, step_count + 2, NULL, NULL);
+    return _cmocka_run_group_tests("every step", tests, step_count + 3, NULL, NULL);
 }

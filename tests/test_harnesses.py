@@ -1,6 +1,6 @@
 """Each oracle fires on a planted fault, and stays quiet without it."""
 
-from programs import BUILD, COMMAND, DATA, SEEDS, SOURCE, ProgramTest
+from programs import BUILD, COMMAND, DATA, SEEDS, ProgramTest
 
 SEED = SEEDS / "defined-bits.comp.spv"
 PLANTED_OPT = BUILD / "planted/bin/fuzz-opt"
@@ -28,6 +28,20 @@ class Opt(ProgramTest):
             [1, "invalid-output", "opt", ["--ssa-rewrite", "--ccp"], "vulkan1.0"],
         )
         self.assertEqual((finding["path"] / "module.spv").read_bytes(), self.read("case"))
+
+    def test_a_planted_wrong_value_is_blamed_on_its_pass(self):
+        result = self.run_program(PLANTED_OPT, "case", status=77, PLANT="wrong")
+        self.assertRegex(result.stderr, r"buffer 0:0, word \d+: expected 0x\w+ .*, actual 0x")
+        self.run_program(PLANTED_OPT, "case", PLANT="wrong", SPVMUT_FINDINGS="found")
+        [finding] = self.findings("found")
+        self.assertEqual(
+            (finding["kind"], finding["flags"]), ("wrong-value", ["--ssa-rewrite", "--ccp"])
+        )
+
+    def test_values_are_not_compared_after_a_pass_that_changes_them_by_design(self):
+        self.run_program(COMMAND, "mark", SEED, "-o", "case", "--opt=--relax-float-ops --ccp")
+        self.run_program(PLANTED_OPT, "case", PLANT="wrong")
+        self.run_program(PLANTED_OPT, "case", status=77, PLANT="invalid")
 
     def test_a_finding_that_cannot_be_stored_aborts(self):
         self.run_program(PLANTED_OPT, "case", status=77, PLANT="invalid", SPVMUT_FINDINGS="case/x")
@@ -65,22 +79,39 @@ class Vulkan(ProgramTest):
         )
         return self.findings("found")
 
-    def test_a_planted_miscompile_is_caught(self):
-        [finding] = self.fuzz(SEED.read_bytes(), LD_PRELOAD=PLANTED_DRIVER)
+    def compile(self, body):
+        source = f"#version 450\nlayout(binding = 0) buffer B {{ uint w[]; }};\n{body}"
+        self.run_program("glslangValidator", "-V", self.write("a.comp", source.encode()), "-o", "a")
+
+    def test_a_planted_miscompile_is_caught_without_a_promise(self):
+        self.compile("void main() { w[2] = w[0] ^ w[0] * 3u; }")
+        [finding] = self.fuzz(self.read("a"), LD_PRELOAD=PLANTED_DRIVER, PLANT="0")
         self.assertEqual((finding["kind"], finding["target"]), ("wrong-value", "vulkan"))
-        self.assertRegex(finding["detail"], r"word \d+ of buffer 0:0")
-        self.run_program("spirv-val", finding["path"] / "variant.spv")
+        self.assertRegex(finding["detail"], r"buffer 0:0, word \d+: expected")
         module = finding["path"] / "module.spv"
-        self.run_program(FUZZ_VULKAN, module, status=77, LD_PRELOAD=PLANTED_DRIVER)
+        planted = {"LD_PRELOAD": PLANTED_DRIVER, "PLANT": "0"}
+        self.run_program(FUZZ_VULKAN, module, status=77, **planted)
+        self.run_program(COMMAND, "check", module, "--on", "llvmpipe", status=1, **planted)
         self.run_program(FUZZ_VULKAN, module)
+        self.run_program(COMMAND, "check", module, "--on", "llvmpipe")
+
+    def test_a_race_is_not_compared(self):
+        self.compile("layout(local_size_x = 2) in; void main() { w[2] = w[0] ^ w[0] * 3u; }")
+        self.assertEqual(self.fuzz(self.read("a"), LD_PRELOAD=PLANTED_DRIVER, PLANT="0"), [])
+
+    def test_a_module_that_outlasts_the_fuel_is_compared_only_with_the_promise(self):
+        self.compile("void main() { for (uint i = 0; i < 9000; i++) w[i % 9] += w[9] ^ i; }")
+        planted = {"LD_PRELOAD": PLANTED_DRIVER, "SPVMUT_FINDINGS": "found"}
+        self.run_program(COMMAND, "mark", "a", "-o", "promised", "--defined")
+        planted["PLANT"] = str(len(self.read("promised")) // 4)
+        self.run_program(FUZZ_VULKAN, "a", **planted)
+        self.assertEqual(self.findings("found"), [])
+        self.run_program(FUZZ_VULKAN, "promised", **planted)
+        [finding] = self.findings("found")
+        self.run_program("spirv-val", finding["path"] / "variant.spv")
 
     def test_the_real_driver_raises_no_alarm(self):
         self.assertEqual(self.fuzz(SEED.read_bytes()), [])
-
-    def test_a_module_without_the_promise_is_not_compared(self):
-        source = SOURCE / "seeds/defined/bits.comp"
-        self.run_program("glslangValidator", "-V", source, "-o", "plain")
-        self.assertEqual(self.fuzz(self.read("plain"), LD_PRELOAD=PLANTED_DRIVER), [])
 
     def test_our_calls_and_modules_satisfy_the_validation_layer(self):
         result = self.run_program(

@@ -194,7 +194,7 @@ static bool compare(const struct operation_case *c, struct number_type type, uin
     const struct buffer *results = runs ? driver_run(driver, module, &program, &launch) : NULL;
     struct difference difference =
         results ? compare_with_buffers(&outcome, results) : (struct difference){0};
-    if (difference.kind && !is_known_driver_fault(driver_name(driver), c, type.width)) {
+    if (difference.kind && !is_known_driver_fault(driver_name(driver), c)) {
         print_error("%s at %u bits: %s\n", c->code, type.width, difference.how.text);
         ++*failures;
     }

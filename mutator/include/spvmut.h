@@ -80,6 +80,14 @@ SPVMUT_API enum spvmut_status spvmut_shrink(struct spvmut *mutator, const void *
 /* The name of a step that the last call applied, in order; NULL past the last. */
 SPVMUT_API const char *spvmut_applied_step(const struct spvmut *mutator, size_t index);
 
+/* The last call's steps as text, which lasts until the next call. NULL if memory runs out. */
+SPVMUT_API const char *spvmut_log(struct spvmut *mutator);
+
+/* Takes the steps of such a log, under its own budget and profile. The same release, input and
+ * donor give the same bytes again. A log that cannot be read is SPVMUT_BAD_SETTINGS. */
+SPVMUT_API enum spvmut_status spvmut_replay(struct spvmut *mutator, const void *data, size_t size,
+                                            const char *log, struct spvmut_bytes *mutant);
+
 struct spvmut_step_info {
     const char *name, *level, *family, *summary;
     const char *covers; /* the spirv-fuzz transformations it stands for, separated by spaces */

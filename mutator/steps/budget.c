@@ -60,6 +60,15 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
+struct problem budget_text(const struct budget *budget)
+{
+    struct problem text;
+    problem_set(&text, "bytes=%u,ids=%u,blocks=%u,nesting=%u,calls=%u,cost=%u,fuel=%u",
+                budget->bytes, budget->ids, budget->blocks, budget->nesting, budget->calls,
+                budget->cost, budget->fuel);
+    return text;
+}
+
 double budget_pressure(const struct budget *budget, const struct module *module)
 {
     double bytes = (double)bytes_with_facts(module, FREE_WORDS) / (budget->bytes + 1.0);

@@ -23,6 +23,9 @@ extern const struct budget default_budget;
 /* Sets the bounds that text such as "bytes=16384,nesting=4" names. */
 bool budget_parse(struct budget *budget, const char *text, struct problem *problem);
 
+/* All its bounds, as budget_parse reads them. */
+struct problem budget_text(const struct budget *budget);
+
 /* How close the nearest bound on size is: 0 is empty, 1 is full. */
 double budget_pressure(const struct budget *budget, const struct module *module);
 

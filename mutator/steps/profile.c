@@ -10,6 +10,11 @@ bool profile_parse(struct profile *profile, const char *text, struct problem *pr
            problem_set(problem, "there is no profile '%.40s' (choose any or original)", text);
 }
 
+const char *profile_name(const struct profile *profile)
+{
+    return profile->keeps_demands ? "original" : "any";
+}
+
 bool module_has_capability(const struct module *module, uint32_t capability)
 {
     for (const struct inst *inst = module->section_last[SECTION_CAPABILITIES];

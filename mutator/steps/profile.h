@@ -21,6 +21,7 @@ enum {
 };
 
 bool profile_parse(struct profile *profile, const char *text, struct problem *problem);
+const char *profile_name(const struct profile *profile);
 
 /* By its own OpCapability, and not through one that implies it. */
 bool module_has_capability(const struct module *module, uint32_t capability);

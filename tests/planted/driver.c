@@ -1,5 +1,5 @@
-/* Preloaded before the Vulkan loader, this makes any driver miscompile: a select on a constant
- * condition takes the wrong side. */
+/* Preloaded before the Vulkan loader, this makes any driver miscompile: in a module of more than
+ * PLANT words, every exclusive or is an inclusive one. */
 #include <dlfcn.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
@@ -8,14 +8,12 @@
 
 static void plant(uint32_t *words, size_t count)
 {
-    uint32_t constant_true = 0;
-    for (size_t at = 5; at < count; at += words[at] >> SpvWordCountShift) {
-        uint32_t *inst = words + at;
-        if ((inst[0] & SpvOpCodeMask) == SpvOpConstantTrue)
-            constant_true = inst[2];
-        if ((inst[0] & SpvOpCodeMask) == SpvOpSelect && inst[3] == constant_true)
-            inst[4] = inst[5];
-    }
+    const char *most = getenv("PLANT");
+    if (!most || count <= strtoul(most, NULL, 10))
+        return;
+    for (size_t at = 5; at < count; at += words[at] >> SpvWordCountShift)
+        if ((words[at] & SpvOpCodeMask) == SpvOpBitwiseXor)
+            words[at] -= SpvOpBitwiseXor - SpvOpBitwiseOr;
 }
 
 VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo,

@@ -4,6 +4,7 @@
 #include "harnesses/targets/spirv_tools.h"
 
 #include <signal.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,6 +29,10 @@ bool __wrap_optimize(struct words module, const char *env, const char *flags, st
         pause();
     size_t size = module.count * sizeof *module.at;
     *output = (struct words){memcpy(must(malloc(size)), module.at, size), module.count};
+    for (size_t at = 5; !strcmp(plant, "wrong") && at < output->count;
+         at += output->at[at] >> SpvWordCountShift)
+        if ((output->at[at] & SpvOpCodeMask) == SpvOpIAdd)
+            output->at[at] += SpvOpISub - SpvOpIAdd;
     if (!strcmp(plant, "invalid"))
         output->count--; /* the last OpFunctionEnd */
     return true;

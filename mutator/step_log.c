@@ -1,0 +1,88 @@
+#include "mutator/step_log.h"
+
+#include "mutator/ir/marker.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define LOG_START "spvmut-log 1"
+
+enum {
+    MOST_LINE = 256
+};
+
+const char *step_log_write(struct arena *arena, const struct schedule *schedule)
+{
+    size_t size = 4 * MOST_LINE;
+    for (uint32_t i = 0; i < schedule->attempts.count; i++)
+        size +=
+            strlen(schedule->attempts.at[i].listed->name) + sizeof "miss  18446744073709551615\n";
+    char *text = arena_alloc(arena, size);
+    char *end = text + sprintf(text, LOG_START "\nbudget %s\nprofile %s\nmax-size %zu\n",
+                               budget_text(&schedule->budget).text,
+                               profile_name(&schedule->profile), schedule->max_size);
+    for (uint32_t i = 0; i < schedule->attempts.count; i++) {
+        const struct attempt *attempt = &schedule->attempts.at[i];
+        end += sprintf(end, "%s %s %" PRIu64 "\n", attempt->applied ? "step" : "miss",
+                       attempt->listed->name, attempt->seed);
+    }
+    return text;
+}
+
+static bool read_try(struct arena *arena, const char *rest, struct schedule *schedule,
+                     struct problem *problem)
+{
+    struct attempt attempt = {0};
+    size_t length = strcspn(rest, " ");
+    for (uint32_t i = 0; i < step_count; i++)
+        if (strlen(step_list[i].name) == length && !memcmp(step_list[i].name, rest, length))
+            attempt.listed = &step_list[i];
+    if (!attempt.listed)
+        return problem_set(problem, "this release has no step '%.*s'",
+                           length < 80 ? (int)length : 80, rest);
+    rest += length + strspn(rest + length, " ");
+    if (!read_number(&rest, UINT64_MAX, &attempt.seed) || *rest)
+        return problem_set(problem, "a step's name must be followed by its seed");
+    list_push(arena, &schedule->script, attempt);
+    return true;
+}
+
+static bool read_line(struct arena *arena, const char *line, struct schedule *schedule,
+                      struct problem *problem)
+{
+    uint64_t size;
+    if (read_word(&line, "step ") || read_word(&line, "miss "))
+        return read_try(arena, line, schedule, problem);
+    if (read_word(&line, "budget "))
+        return budget_parse(&schedule->budget, line, problem);
+    if (read_word(&line, "profile "))
+        return profile_parse(&schedule->profile, line, problem);
+    if (!read_word(&line, "max-size "))
+        return true;
+    if (!read_number(&line, SIZE_MAX, &size) || *line)
+        return problem_set(problem, "max-size takes a number");
+    schedule->max_size = (size_t)size;
+    return true;
+}
+
+bool step_log_read(struct arena *arena, const char *text, struct schedule *schedule,
+                   struct problem *problem)
+{
+    bool has_started = false;
+    for (uint32_t number = 1; *text; number++, text += *text == '\n') {
+        char line[MOST_LINE];
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "\n");
+        snprintf(line, sizeof line, "%.*s", length < MOST_LINE ? (int)length : MOST_LINE, text);
+        text += length;
+        for (length = strlen(line); length && strchr(" \t\r", line[length - 1]);)
+            line[--length] = '\0';
+        struct problem why;
+        if (*line && !has_started && strcmp(line, LOG_START) != 0)
+            break;
+        has_started |= *line;
+        if (!read_line(arena, line, schedule, &why))
+            return problem_set(problem, "line %u: %.200s", number, why.text);
+    }
+    return has_started || problem_set(problem, "it does not start with '" LOG_START "'");
+}
