@@ -26,15 +26,16 @@ struct pointer {
     uint32_t variable, element; /* a descriptor array has elements */
     uint32_t begin, end;        /* of the array that OpPtrAccessChain may move in */
     uint32_t matrix_stride;
-    bool row_major, relaxed, coherent, out_of_bounds;
+    uint8_t row_major, relaxed, coherent, out_of_bounds;
 };
 
+/* An invalid module may read any bytes as a scalar, so no field is a bool. */
 struct scalar {
     uint64_t bits;  /* zero-extended. Unless exact, what IEEE arithmetic gives, with 0 for undef */
     uint32_t cause; /* unless exact, the word at which the instruction to blame starts */
     uint8_t certainty;
     uint8_t working_width; /* of the arithmetic that `range` is about; 0 if there is no range */
-    bool widened;          /* from a float of that width */
+    uint8_t widened;       /* from a float of that width */
     union {
         struct range range;
         struct pointer pointer;

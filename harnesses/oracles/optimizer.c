@@ -5,7 +5,7 @@
 
 enum {
     FUZZING_FUEL = 60000,
-    FUZZING_FUEL_PER_WORD = 8,
+    FUZZING_FUEL_PER_WORD = 14,
 };
 
 /* Passes whose output need not refine their input. docs/harnesses.md lists them too. */
