@@ -1,5 +1,5 @@
 # Each seed names its environment in an "env:" comment; GLSL may add "glslang:" flags. Those in
-# defined/ are sealed with the promise that lets fuzz-vulkan run them (see docs/harnesses.md).
+# defined/ are sealed with the promise that they are defined for all inputs (see docs/harnesses.md).
 find_program(SPVMUT_GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*)

@@ -1,6 +1,7 @@
 /* EXPECT. */
 #include "cli/amber/script.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +28,10 @@ static struct comparison take_comparison(struct script *script)
         comparison.is_percentage = *end == '%' || take(script, "%");
         if (end == word || end[*end == '%'])
             script_lacks(script, word);
-        take_required(script, "EQ");
+        /* Amber takes up to four, and for a buffer uses the first. */
+        while (!take(script, "EQ"))
+            if (!isdigit((unsigned char)*(word = next_word(script))) && *word != '%')
+                script_lacks(script, word);
         comparison.name = "EQ within its tolerance of";
         comparison.orders = ORDER_EQUAL;
         return comparison;

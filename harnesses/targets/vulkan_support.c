@@ -69,6 +69,8 @@ static const char *instruction_lacks(const struct driver *driver, const uint32_t
     case SpvOpCapability:
         return has_capability(driver, words[1], version) ? NULL : "a capability";
     case SpvOpExtension:
+        if (!strcmp((const char *)&words[1], "SPV_KHR_non_semantic_info"))
+            return driver->properties.apiVersion >= VK_API_VERSION_1_3 ? NULL : "an extension";
         return is_core_extension((const char *)&words[1]) ? NULL : "an extension";
     case SpvOpExecutionModeId:
         return driver->features13.maintenance4 ? NULL : "an execution mode";
