@@ -37,7 +37,13 @@ static pid_t start_program(const struct test_case *test, const char *program,
     return process;
 }
 
-static struct verdict failure(int status, const char *log)
+/* A large module is slow without hanging. */
+static double seconds_for(const struct test_case *test)
+{
+    return strtod(TIMEOUT_SECONDS, NULL) + (double)test->module.count / 1000;
+}
+
+static struct verdict failure(const struct test_case *test, int status, const char *log)
 {
     struct crash crash = crash_from_log(log);
     int length = (int)strcspn(log, "\n");
@@ -45,7 +51,7 @@ static struct verdict failure(int status, const char *log)
         strstr(log, "not a valid flag"))
         refuse("--spirv-opt: %.*s", length, log);
     struct verdict verdict =
-        status == PROCESS_RUNNING ? inconclusive("it ran for " TIMEOUT_SECONDS " seconds")
+        status == PROCESS_RUNNING ? inconclusive("it ran for %.0f seconds", seconds_for(test))
         : crash.kind              ? inconclusive("%s", crash.signature)
         : status > 128
             ? inconclusive("%s", strsignal(status - 128))
@@ -78,14 +84,14 @@ struct verdict optimize_apart(const struct test_case *test, const char *program,
     unlink(path.text);
     pid_t process = program ? start_program(test, program, path.text, log_path.text)
                             : start_linked(test, path.text, log_path.text);
-    int status = process_finish(process, strtod(TIMEOUT_SECONDS, NULL));
+    int status = process_finish(process, seconds_for(test));
     size_t size = 0;
     char *bytes = status ? NULL : read_file(path.text, (size_t)1 << 30, &size);
     *output = (struct words){(uint32_t *)bytes, size / sizeof(uint32_t)};
     if (bytes)
         return (struct verdict){0};
     char *log = read_file(log_path.text, MAX_LOG_BYTES, &size);
-    struct verdict verdict = failure(status, log ? log : "");
+    struct verdict verdict = failure(test, status, log ? log : "");
     free(log);
     return verdict;
 }

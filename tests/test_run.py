@@ -75,6 +75,16 @@ class Values(Run):
         words = self.words(body, [], *given, declarations=declarations)
         self.assertEqual(words[:6], [7, 8, 9, 4, 127, 6])
 
+    def test_no_specialization_makes_members_overlap(self):
+        declarations = """layout(constant_id = 0) const uint n = 1;
+            layout(binding = 1) buffer B { uint a[n]; uint after; };"""
+        path = self.compile("a[n - 1] = 1; w[0] = after;", declarations)
+        reasons = {
+            self.run_program(COMMAND, "run", path, f"--input-set={n}", status=None).stdout
+            for n in range(6, 12)
+        }
+        self.assertTrue(any("overlap" in reason for reason in reasons), reasons)
+
     def test_physical_pointers_get_buffers(self):
         declarations = """layout(buffer_reference) buffer Cell { uint value; };
             layout(push_constant) uniform P { Cell a, b; };"""
@@ -108,7 +118,8 @@ class Invocations(Run):
 
     def test_what_depends_on_the_order_of_atomics_is_unknown(self):
         body = """w[8 + id] = atomicAdd(w[0], id); atomicExchange(w[1], id);
-            atomicMax(w[2], id); if (id == 0) atomicAdd(w[2], 1); w[12 + id] = atomicOr(w[4 + id], 1);"""
+            atomicMax(w[2], id); if (id == 0) atomicAdd(w[2], 1);
+            w[12 + id] = atomicOr(w[4 + id], 1);"""
         words = self.words(body, [0, 0, 0, 0, 2, 4, 6, 8], size=4)
         self.assertEqual(words, [6, None, None, 0, 3, 5, 7, 9] + [None] * 4 + [2, 4, 6, 8])
 

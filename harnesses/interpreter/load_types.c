@@ -125,14 +125,37 @@ static bool declare(struct loader *l, struct type *type, const struct inst *inst
         return true;
     case SpvOpTypeImage:
         type->element = slot_of(l, operand(inst, 0));
+        type->dimensions = inst->words[1] == SpvDim1D || inst->words[1] == SpvDimBuffer ? 1
+                           : inst->words[1] == SpvDim3D || inst->words[1] == SpvDimCube ? 3
+                                                                                        : 2;
+        type->is_arrayed = inst->words[3];
         type->is_storage_image = inst->words[5] == 2 && inst->words[1] != SpvDimSubpassData;
         return true;
     case SpvOpTypeSampledImage:
         type->size = 2;
+        type->dimensions = slot_of(l, operand(inst, 0))->dimensions;
+        type->is_arrayed = slot_of(l, operand(inst, 0))->is_arrayed;
         return true;
     default:
         return inst->op == SpvOpTypeSampler;
     }
+}
+
+/* A specialized length may make an array run into what follows it, and the module invalid. */
+static bool overlaps_itself(struct loader *l, const struct type *type)
+{
+    if (type->op == SpvOpTypeArray)
+        return type->stride && type->element->op != SpvOpTypeMatrix &&
+               type_extent(type->element, (struct matrix_layout){0}, 0) > type->stride;
+    for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
+        const struct member *member = &type->members[i];
+        uint64_t end = member->offset + type_extent(member->type, member->matrix, 0);
+        spend(&l->m, type->count);
+        for (uint32_t other = 0; other < type->count; other++)
+            if (type->members[other].offset > member->offset && type->members[other].offset < end)
+                return true;
+    }
+    return false;
 }
 
 void declare_type(struct loader *l, const struct inst *inst)
@@ -143,8 +166,10 @@ void declare_type(struct loader *l, const struct inst *inst)
     struct type type = *slot;
     type.size = 1;
     type.stride = decorations_of(l, inst)->array_stride;
-    if (declare(l, &type, inst)) {
-        type.op = inst->op == SpvOpTypeRuntimeArray ? SpvOpTypeArray : inst->op;
-        *slot = type;
-    }
+    if (!declare(l, &type, inst))
+        return;
+    type.op = inst->op == SpvOpTypeRuntimeArray ? SpvOpTypeArray : inst->op;
+    if (l->options->varied_by && l->program->has_spec_ids && overlaps_itself(l, &type))
+        stop(&l->m, STATUS_UNSUPPORTED, "its specialization makes a layout overlap");
+    *slot = type;
 }

@@ -189,7 +189,7 @@ bool memory_note_atomic(struct machine *m, struct place place, uint32_t bytes, u
     note_access(m, place, bytes, ACCESS_ATOMIC, false);
     if (op != SpvOpAtomicLoad)
         cell->atomic_op = op && (!cell->atomic_op || cell->atomic_op == op) ? op : MIXED_ATOMICS;
-    if (is_alone || m->program->nominal)
+    if (is_alone || !cell->atomic_op || m->program->nominal)
         return false;
 
     if (!region->contended)

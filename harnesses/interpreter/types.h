@@ -32,7 +32,8 @@ struct type {
     const struct type *scalar;  /* itself, unless it is a vector or matrix */
     struct member *members;
     SpvStorageClass storage;
-    bool is_signed, is_block, is_storage_image;
+    uint32_t dimensions; /* of an image or sampled image, without its layers */
+    bool is_arrayed, is_signed, is_block, is_storage_image;
     bool has_relaxed_member; /* at any depth */
 };
 

@@ -11,6 +11,19 @@ struct digest {
     const struct scalar *doubt;
 };
 
+/* How many scalars of an operand count. A coordinate may have more than its image uses. */
+static uint32_t used_scalars(struct machine *m, uint32_t index)
+{
+    uint32_t op = m->current->op;
+    uint32_t size = argument_type(m, index)->size;
+    const struct type *image = argument_type(m, 0);
+    bool is_projected =
+        op >= SpvOpImageSampleProjImplicitLod && op <= SpvOpImageSampleProjDrefExplicitLod;
+    uint32_t used =
+        image->dimensions + (image->is_arrayed && op != SpvOpImageQueryLod) + is_projected;
+    return index == 1 && image->dimensions && used < size ? used : size;
+}
+
 /* A zero adds nothing, and a float's width does not count, so that a compiler may drop a zero
  * offset or widen a coordinate. */
 static void add_operand(struct machine *m, struct digest *digest, uint32_t index, uint64_t role)
@@ -18,7 +31,7 @@ static void add_operand(struct machine *m, struct digest *digest, uint32_t index
     const struct type *type = argument_type(m, index);
     const struct scalar *scalars = argument(m, index, type->size);
     spend(m, type->size);
-    for (uint32_t i = 0; i < type->size; i++) {
+    for (uint32_t i = 0; i < used_scalars(m, index); i++) {
         const struct type *scalar = type_at(type, i);
         uint64_t key[] = {role, i, scalars[i].bits};
         bool is_exact = scalars[i].certainty == VALUE_EXACT;
@@ -110,13 +123,14 @@ static struct scalar texel_pointer(struct machine *m, struct scalar image, bool 
 {
     const struct type *type = argument_type(m, 1);
     const uint64_t strides[] = {1, IMAGE_WIDTH, IMAGE_WIDTH * IMAGE_WIDTH};
-    require(m, type->size <= COUNT_OF(strides) && (!has_sample || !argument(m, 2, 1)->bits));
+    uint32_t count = used_scalars(m, 1);
+    require(m, count <= COUNT_OF(strides) && (!has_sample || !argument(m, 2, 1)->bits));
     m->outcome.is_modelled = true;
     image.bits = 0;
-    for (uint32_t i = 0; i < type->size; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint64_t at = decide(m, &argument(m, 1, type->size)[i], "its coordinate is in doubt");
         image.bits += at * strides[i] * TEXEL_BYTES;
-        if (at >= (i + 1 < type->size ? IMAGE_WIDTH : IMAGE_TEXELS) ||
+        if (at >= (i + 1 < count ? IMAGE_WIDTH : IMAGE_TEXELS) ||
             image.bits >= IMAGE_TEXELS * TEXEL_BYTES)
             stop(m, STATUS_UNSUPPORTED, "its coordinate is outside the interpreter's images");
     }
