@@ -8,19 +8,22 @@
 #define PURE(op) ROW(op, TRAIT_PURE, ALL_OPERANDS, Nop, Nop)
 #define LANEWISE(op, swapped, negated)                                                             \
     ROW(op, TRAIT_PURE | TRAIT_LANEWISE, ALL_OPERANDS, swapped, negated)
+#define BY_LANE(op) ROW(op, TRAIT_PURE | TRAIT_BY_LANE, ALL_OPERANDS, Nop, Nop)
+#define FLOAT_BY_LANE(op, swapped)                                                                 \
+    ROW(op, TRAIT_PURE | TRAIT_BY_LANE | TRAIT_CONTRACTIBLE, ALL_OPERANDS, swapped, Nop)
 #define CONTRACTIBLE(op, swapped)                                                                  \
     ROW(op, TRAIT_PURE | TRAIT_CONTRACTIBLE, ALL_OPERANDS, swapped, Nop)
 
 static const struct operation operations[] = {
     /* Conversions */
-    PURE(ConvertFToU),
-    PURE(ConvertFToS),
-    PURE(ConvertSToF),
-    PURE(ConvertUToF),
-    PURE(UConvert),
-    PURE(SConvert),
-    PURE(FConvert),
-    PURE(QuantizeToF16),
+    BY_LANE(ConvertFToU),
+    BY_LANE(ConvertFToS),
+    BY_LANE(ConvertSToF),
+    BY_LANE(ConvertUToF),
+    BY_LANE(UConvert),
+    BY_LANE(SConvert),
+    BY_LANE(FConvert),
+    BY_LANE(QuantizeToF16),
     PURE(Bitcast),
 
     /* Composites */
@@ -46,15 +49,15 @@ static const struct operation operations[] = {
     LANEWISE(Not, Nop, Nop),
     LANEWISE(BitReverse, Nop, Nop),
     LANEWISE(BitCount, Nop, Nop),
-    PURE(UDiv),
-    PURE(SDiv),
-    PURE(UMod),
-    PURE(SRem),
-    PURE(SMod),
+    BY_LANE(UDiv),
+    BY_LANE(SDiv),
+    BY_LANE(UMod),
+    BY_LANE(SRem),
+    BY_LANE(SMod),
     PURE(ISubBorrow),
-    PURE(ShiftRightLogical),
-    PURE(ShiftRightArithmetic),
-    PURE(ShiftLeftLogical),
+    BY_LANE(ShiftRightLogical),
+    BY_LANE(ShiftRightArithmetic),
+    BY_LANE(ShiftLeftLogical),
     PURE(BitFieldInsert),
     PURE(BitFieldSExtract),
     PURE(BitFieldUExtract),
@@ -63,13 +66,13 @@ static const struct operation operations[] = {
     ROW(SMulExtended, TRAIT_PURE, ALL_OPERANDS, SMulExtended, Nop),
 
     /* Floats */
-    CONTRACTIBLE(FNegate, Nop),
-    CONTRACTIBLE(FAdd, FAdd),
-    CONTRACTIBLE(FSub, Nop),
-    CONTRACTIBLE(FMul, FMul),
-    CONTRACTIBLE(FDiv, Nop),
-    CONTRACTIBLE(FRem, Nop),
-    CONTRACTIBLE(FMod, Nop),
+    FLOAT_BY_LANE(FNegate, Nop),
+    FLOAT_BY_LANE(FAdd, FAdd),
+    FLOAT_BY_LANE(FSub, Nop),
+    FLOAT_BY_LANE(FMul, FMul),
+    FLOAT_BY_LANE(FDiv, Nop),
+    FLOAT_BY_LANE(FRem, Nop),
+    FLOAT_BY_LANE(FMod, Nop),
     CONTRACTIBLE(Dot, Dot),
     CONTRACTIBLE(VectorTimesScalar, Nop),
     CONTRACTIBLE(MatrixTimesScalar, Nop),
@@ -77,13 +80,13 @@ static const struct operation operations[] = {
     CONTRACTIBLE(MatrixTimesVector, Nop),
     CONTRACTIBLE(MatrixTimesMatrix, Nop),
     CONTRACTIBLE(OuterProduct, Nop),
-    PURE(IsNan),
-    PURE(IsInf),
+    BY_LANE(IsNan),
+    BY_LANE(IsInf),
 
     /* Logic */
     PURE(Any),
     PURE(All),
-    PURE(Select),
+    BY_LANE(Select),
     LANEWISE(LogicalEqual, LogicalEqual, LogicalNotEqual),
     LANEWISE(LogicalNotEqual, LogicalNotEqual, LogicalEqual),
     LANEWISE(LogicalOr, LogicalOr, Nop),
@@ -158,6 +161,16 @@ static const struct operation operations[] = {
 
 static const struct operation no_rules;
 static const struct operation glsl_function = {TRAIT_PURE, ALL_OPERANDS, SpvOpNop, SpvOpNop};
+static const struct operation glsl_by_lane = {TRAIT_PURE | TRAIT_BY_LANE, ALL_OPERANDS, SpvOpNop,
+                                              SpvOpNop};
+
+static bool glsl_works_by_lane(uint32_t number)
+{
+    return (number >= GLSLstd450Round && number <= GLSLstd450InverseSqrt) ||
+           (number >= GLSLstd450FMin && number <= GLSLstd450Fma) || number == GLSLstd450Ldexp ||
+           (number >= GLSLstd450FindILsb && number <= GLSLstd450FindUMsb) ||
+           (number >= GLSLstd450NMin && number <= GLSLstd450NClamp);
+}
 
 static bool glsl_takes_pointer(uint32_t number)
 {
@@ -167,7 +180,9 @@ static bool glsl_takes_pointer(uint32_t number)
 
 const struct operation *operation_of(const struct inst *inst)
 {
-    if (inst_is_glsl(inst))
-        return glsl_takes_pointer(inst->words[1]) ? &no_rules : &glsl_function;
-    return inst->op < COUNT_OF(operations) ? &operations[inst->op] : &no_rules;
+    if (!inst_is_glsl(inst))
+        return inst->op < COUNT_OF(operations) ? &operations[inst->op] : &no_rules;
+    if (glsl_works_by_lane(inst->words[1]))
+        return &glsl_by_lane;
+    return glsl_takes_pointer(inst->words[1]) ? &no_rules : &glsl_function;
 }

@@ -7,6 +7,7 @@ enum trait {
     TRAIT_PURE = 1 << 0,     /* its result depends on its operands alone, and it has no effect */
     TRAIT_LANEWISE = 1 << 1, /* works on each lane alike, and is defined for any operands */
     TRAIT_CONTRACTIBLE = 1 << 2, /* may be decorated NoContraction */
+    TRAIT_BY_LANE = 1 << 3,      /* works on each lane alike, but may be undefined or imprecise */
 };
 
 enum {
@@ -30,6 +31,12 @@ const struct operation *operation_of(const struct inst *inst);
 static inline bool inst_has_trait(const struct inst *inst, enum trait trait)
 {
     return operation_of(inst)->traits & trait;
+}
+
+/* Whether each lane of the result comes from the same lane of the operands. */
+static inline bool inst_works_by_lane(const struct inst *inst)
+{
+    return operation_of(inst)->traits & (TRAIT_LANEWISE | TRAIT_BY_LANE);
 }
 
 static inline bool inst_is_line(const struct inst *inst)
