@@ -51,14 +51,14 @@ static void move_variables(const struct block *entry, const struct function *cal
     }
 }
 
-static void move_blocks(struct function *callee, struct inst *call, struct inst *exit)
+static void move_blocks(struct block *entry, struct inst *call, struct inst *exit)
 {
+    const struct function *callee = entry->function;
     struct module *module = callee->module;
     uint32_t bound = reuse_id_of(module, function_definition(callee));
     struct block *head = split_before(call);
     module->bound = bound;
 
-    struct block *entry = function_entry(callee);
     struct block *last = entry;
     for (struct block *block = entry, *next; block; last = block, block = next) {
         next = block_next(block);
@@ -100,7 +100,7 @@ static bool absorb_function(struct step_context *cx, struct inst *site)
     struct inst *result = returned_value(survey.exit);
     move_variables(entry, site->block->function);
     if (block_next(entry))
-        move_blocks(callee, site, survey.exit);
+        move_blocks(entry, site, survey.exit);
     else
         while (entry->label->next != entry->last)
             inst_move_after(entry->label->next, site->prev);
