@@ -1,14 +1,26 @@
 #include "mutator/edit/remove.h"
 
 #include "mutator/analysis/facts.h"
+#include "mutator/ir/accesses.h"
 #include "mutator/ir/operations.h"
 #include "mutator/ir/types.h"
+
+static bool load_has_no_effect(const struct inst *load)
+{
+    /* Memory operands that take a word of their own may make writes visible. */
+    const struct inst *pointer = operand(load, 0);
+    if (type_points_into(pointer->type, SpvStorageClassWorkgroup))
+        return load->word_count <= 2;
+    /* Merely reading some other inputs changes how a stage runs. */
+    uint32_t built_in = decoration_literal_of(pointer, SpvDecorationBuiltIn);
+    return type_is_private_pointer(pointer->type) || built_in == SpvBuiltInLocalInvocationIndex ||
+           built_in == SpvBuiltInSubgroupLocalInvocationId;
+}
 
 bool inst_has_no_effect(const struct inst *inst)
 {
     if (inst->op == SpvOpVariable)
-        return type_is_private_pointer(inst->type) &&
-               (inst->block || !(inst->flags & INST_DECORATED));
+        return variable_is_internal(inst) && (inst->block || !(inst->flags & INST_DECORATED));
     if (!inst->block) {
         /* A decoration, such as WorkgroupSize, can give an unused declaration a meaning. */
         bool declares =
@@ -16,8 +28,12 @@ bool inst_has_no_effect(const struct inst *inst)
         return (declares || inst->op == SpvOpUndef) && !(inst->flags & INST_DECORATED);
     }
     if (inst->op == SpvOpLoad)
-        return type_is_private_pointer(operand(inst, 0)->type);
-    return inst->op == SpvOpPhi || inst_has_trait(inst, TRAIT_PURE);
+        return load_has_no_effect(inst);
+    if (atomic_only_reads(inst))
+        return type_points_into(operand(inst, 0)->type, SpvStorageClassWorkgroup);
+    return inst->op == SpvOpPhi || inst->op == SpvOpPtrAccessChain ||
+           inst_has_trait(inst, TRAIT_PURE) ||
+           (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap);
 }
 
 bool inst_is_needless(struct inst *inst)

@@ -119,19 +119,33 @@ bool can_add_private_variable(const struct module *module)
     return module_is_shader(module) && present <= MAX_INTERFACE_WORDS;
 }
 
-struct inst *add_private_variable(struct module *module, struct inst *type)
+struct inst *add_listed_variable(struct module *module, SpvStorageClass storage, struct inst *type)
 {
-    struct inst *variable =
-        inst_create(module, SpvOpVariable, type_pointer(module, SpvStorageClassPrivate, type),
-                    ARGS(LITERAL(SpvStorageClassPrivate)));
+    struct inst *variable = inst_create(module, SpvOpVariable, type_pointer(module, storage, type),
+                                        ARGS(LITERAL(storage)));
     inst_place_in_section(module, variable, SECTION_DECLARATIONS);
-    for (struct inst *entry = last_listing_entry_point(module);
-         entry && entry->op == SpvOpEntryPoint; entry = entry->prev) {
+    struct inst *entry = storage == SpvStorageClassInput
+                             ? module->section_last[SECTION_ENTRY_POINTS]
+                             : last_listing_entry_point(module);
+    for (; entry && entry->op == SpvOpEntryPoint; entry = entry->prev) {
         struct args interface = args_of(module, entry, 1);
         args_add(&interface, ID(variable));
         inst_rewrite(module, entry, SpvOpEntryPoint, interface);
     }
     return variable;
+}
+
+struct inst *add_private_variable(struct module *module, struct inst *type)
+{
+    return add_listed_variable(module, SpvStorageClassPrivate, type);
+}
+
+void add_literal_decoration(struct module *module, struct inst *target, SpvDecoration decoration,
+                            uint32_t literal)
+{
+    struct inst *inst = inst_create(module, SpvOpDecorate, NULL,
+                                    ARGS(ID(target), LITERAL(decoration), LITERAL(literal)));
+    inst_place_in_section(module, inst, SECTION_ANNOTATIONS);
 }
 
 void add_decoration(struct module *module, struct inst *target, SpvDecoration decoration)

@@ -38,4 +38,8 @@ struct function *build_function(struct builder *b, struct inst *function_type);
 
 bool can_add_private_variable(const struct module *module);
 struct inst *add_private_variable(struct module *module, struct inst *type);
+/* A global that the entry points list, if they must. Ask can_add_private_variable first. */
+struct inst *add_listed_variable(struct module *module, SpvStorageClass storage, struct inst *type);
 void add_decoration(struct module *module, struct inst *target, SpvDecoration decoration);
+void add_literal_decoration(struct module *module, struct inst *target, SpvDecoration decoration,
+                            uint32_t literal);

@@ -1,13 +1,5 @@
+#include "mutator/ir/accesses.h"
 #include "mutator/steps/step.h"
-
-static bool is_ordinary_pointer(const struct inst *pointer)
-{
-    const struct inst *type = pointer->type;
-    return type_is_private_pointer(type) ||
-           (type->op == SpvOpTypePointer && (type->words[0] == SpvStorageClassUniform ||
-                                             type->words[0] == SpvStorageClassStorageBuffer ||
-                                             type->words[0] == SpvStorageClassWorkgroup));
-}
 
 static bool copy_memory(struct step_context *cx, struct inst *site)
 {
@@ -19,7 +11,7 @@ static bool copy_memory(struct step_context *cx, struct inst *site)
         return false;
     struct inst *target = operand(site, 0);
     struct inst *source = operand(load, 0);
-    if (!is_ordinary_pointer(target) || !is_ordinary_pointer(source))
+    if (!pointer_is_ordinary(target) || !pointer_is_ordinary(source))
         return false;
 
     inst_rewrite(cx->module, site, SpvOpCopyMemory, ARGS(ID(target), ID(source)));

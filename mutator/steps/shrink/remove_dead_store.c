@@ -1,9 +1,12 @@
 #include "mutator/edit/remove.h"
+#include "mutator/ir/accesses.h"
 #include "mutator/steps/step.h"
 
 static bool remove_dead_store(struct step_context *cx, struct inst *site)
 {
-    if (!site->block->dead || !type_is_private_pointer(operand(site, 0)->type))
+    const struct inst *type = operand(site, 0)->type;
+    if (!site->block->dead ||
+        (!type_is_private_pointer(type) && !type_points_into(type, SpvStorageClassWorkgroup)))
         return false;
     remove_with_operands(cx->module, site);
     return true;

@@ -1,0 +1,97 @@
+#include "mutator/ir/accesses.h"
+
+#include "mutator/ir/constants.h"
+#include "mutator/ir/inst.h"
+#include "mutator/ir/operations.h"
+#include "mutator/ir/types.h"
+
+enum {
+    MOST_CHAINS = 8,
+    MOST_ANNOTATIONS = 16
+};
+
+bool pointer_is_ordinary(const struct inst *pointer)
+{
+    const struct inst *type = pointer->type;
+    return type_is_private_pointer(type) || type_points_into(type, SpvStorageClassUniform) ||
+           type_points_into(type, SpvStorageClassStorageBuffer) ||
+           type_points_into(type, SpvStorageClassWorkgroup);
+}
+
+struct inst *pointer_variable(struct inst *pointer)
+{
+    for (uint32_t i = 0; i < MOST_CHAINS && inst_is_access_chain(pointer); i++)
+        pointer = operand(pointer, 0);
+    return pointer->op == SpvOpVariable && type_pointee(pointer->type) ? pointer : NULL;
+}
+
+struct inst *pointer_own_variable(struct inst *pointer)
+{
+    struct inst *variable = pointer_variable(pointer);
+    bool is_own = variable && type_is_private_pointer(variable->type) &&
+                  type_is_plain(type_pointee(variable->type)) &&
+                  !(variable->flags & (INST_DECORATED | INST_PINNED));
+    return is_own ? variable : NULL;
+}
+
+bool variable_is_internal(const struct inst *variable)
+{
+    /* Shared blocks with a layout all lie in the same memory. */
+    return type_is_private_pointer(variable->type) ||
+           (type_points_into(variable->type, SpvStorageClassWorkgroup) &&
+            !(type_pointee(variable->type)->flags & INST_DECORATED));
+}
+
+struct inst *chain_type_after(const struct inst *chain, uint32_t count)
+{
+    struct inst *type = type_pointee(operand(chain, 0)->type);
+    for (uint32_t i = 1; type && i <= count; i++) {
+        uint64_t member = UINT64_MAX;
+        constant_integer(operand(chain, i), &member);
+        type = type_member(type, member);
+    }
+    return type;
+}
+
+uint32_t decoration_literal_of(const struct inst *target, SpvDecoration decoration)
+{
+    uint32_t looked = 0;
+    for (const struct use *use = target->annotations; use && looked++ < MOST_ANNOTATIONS;
+         use = use->next) {
+        const struct inst *note = use->user;
+        if (note->op == SpvOpDecorate && note->word_count == 3 && note->words[1] == decoration)
+            return note->words[2];
+    }
+    return NO_LITERAL;
+}
+
+const struct neutral_atomic neutral_atomics[NEUTRAL_ATOMICS] = {
+    {SpvOpAtomicIAdd, 0}, {SpvOpAtomicISub, 0},         {SpvOpAtomicOr, 0},
+    {SpvOpAtomicXor, 0},  {SpvOpAtomicAnd, UINT32_MAX}, {SpvOpAtomicUMin, UINT32_MAX},
+    {SpvOpAtomicUMax, 0}, {SpvOpAtomicSMin, INT32_MAX}, {SpvOpAtomicSMax, (uint32_t)INT32_MIN},
+};
+
+static bool is_word(const struct inst *value, uint32_t word)
+{
+    uint64_t bits;
+    return constant_integer(value, &bits) && value->type->words[0] == 32 && bits == word;
+}
+
+static bool is_relaxed(const struct inst *atomic)
+{
+    return is_word(operand(atomic, 2), SpvMemorySemanticsMaskNone);
+}
+
+bool atomic_only_reads(const struct inst *inst)
+{
+    for (uint32_t i = 0; i < NEUTRAL_ATOMICS; i++)
+        if (inst->op == neutral_atomics[i].op)
+            return is_relaxed(inst) && is_word(operand(inst, 3), neutral_atomics[i].operand);
+    return inst->op == SpvOpAtomicLoad && is_relaxed(inst);
+}
+
+bool atomic_only_writes(const struct inst *inst)
+{
+    return (inst->op == SpvOpAtomicStore || inst->op == SpvOpAtomicExchange) && is_relaxed(inst) &&
+           inst_is_unused(inst);
+}
