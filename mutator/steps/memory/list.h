@@ -1,5 +1,13 @@
 /* This folder's part of mutator/steps/list.h. */
+STEP("memory", "add-copy-memory", step_add_copy_memory)
 STEP("memory", "copy-memory", step_copy_memory)
+STEP("memory", "copy-through-variable", step_copy_through_variable)
+STEP("memory", "expand-copy-memory", step_expand_copy_memory)
+STEP("memory", "overwrite-and-restore", step_overwrite_and_restore)
 STEP("memory", "route-through-variable", step_route_through_variable)
+STEP("memory", "split-access-chain", step_split_access_chain)
 STEP("memory", "store-in-dead-block", step_store_in_dead_block)
+STEP("memory", "swap-variables", step_swap_variables)
 STEP("memory", "toggle-access-chain", step_toggle_access_chain)
+STEP("shrink", "join-access-chains", step_join_access_chains)
+STEP("shrink", "remove-idle-store", step_remove_idle_store)
