@@ -1,0 +1,131 @@
+#include "mutator/steps/memory/workgroup.h"
+
+enum {
+    MOST_INTERFACE_WORDS = 128,
+    MOST_LOOKS = 1024,
+    MOST_INVOCATIONS = 1024,
+    /* Half of what Vulkan guarantees, which leaves room for a driver's padding. */
+    MOST_SHARED_BYTES = 8192,
+    TOO_LARGE = MOST_SHARED_BYTES + 1,
+};
+
+struct inst *workgroup_entry_point(const struct module *module)
+{
+    struct inst *entry = module->section_last[SECTION_ENTRY_POINTS];
+    bool is_only = entry && entry->op == SpvOpEntryPoint && entry->prev->op != SpvOpEntryPoint &&
+                   !(module->features & FEATURE_LINKAGE);
+    return is_only && module_is_shader(module) && entry->words[0] == SpvExecutionModelGLCompute &&
+                   entry->word_count <= MOST_INTERFACE_WORDS
+               ? entry
+               : NULL;
+}
+
+struct inst *workgroup_try_built_in(struct step_context *cx, struct builder *b, SpvBuiltIn built_in)
+{
+    const struct inst *entry = workgroup_entry_point(cx->module);
+    if (!entry || cx->module->opaque)
+        return NULL;
+    foreach_operand (use, entry) {
+        if (!type_points_into(use->value->type, SpvStorageClassInput))
+            continue;
+        uint32_t found = decoration_literal_of(use->value, SpvDecorationBuiltIn);
+        if (found == built_in)
+            return build_load(b, use->value);
+        if (found == NO_LITERAL) /* a block, or a decoration group, may be hiding it */
+            return NULL;
+    }
+    if (cx->profile->keeps_demands)
+        return NULL;
+    struct inst *input =
+        add_listed_variable(cx->module, SpvStorageClassInput, type_uint32(cx->module));
+    add_literal_decoration(cx->module, input, SpvDecorationBuiltIn, built_in);
+    return build_load(b, input);
+}
+
+/* An upper estimate, or TOO_LARGE if there is none. */
+static uint64_t shared_bytes(const struct inst *type, uint32_t *looked)
+{
+    const uint64_t member_alignment = 16;
+    uint64_t count = type_member_count(type);
+    uint64_t bytes = 0;
+    if (++*looked > MOST_LOOKS || (type->op == SpvOpTypeStruct && type->flags & INST_DECORATED))
+        return TOO_LARGE;
+    if (type->op == SpvOpTypeBool)
+        return 4;
+    if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat)
+        return type->words[0] > 32 ? 8 : 4;
+    if (type->op == SpvOpTypeStruct) {
+        for (uint32_t i = 0; i < count && bytes < TOO_LARGE; i++)
+            bytes += (shared_bytes(operand(type, i), looked) + member_alignment - 1) &
+                     ~(member_alignment - 1);
+    } else if (count) {
+        count += type->op == SpvOpTypeVector && count == 3;
+        bytes = count * shared_bytes(operand(type, 0), looked);
+    }
+    return bytes && bytes < TOO_LARGE ? bytes : TOO_LARGE;
+}
+
+/* The product of three words from `first`, as literals or constants; 0 if it is not fixed. */
+static uint32_t invocations_in(const struct inst *inst, uint32_t first, bool are_ids)
+{
+    uint64_t product = 1;
+    if (inst->word_count != first + 3 || (are_ids && inst->operand_count != first + 3))
+        return 0;
+    for (uint32_t i = first; i < first + 3; i++) {
+        uint64_t size = inst->words[i];
+        if ((are_ids && (!operand(inst, i) || !constant_integer(operand(inst, i), &size))) ||
+            size > MOST_INVOCATIONS)
+            return 0;
+        product *= size;
+    }
+    return product <= MOST_INVOCATIONS ? (uint32_t)product : 0;
+}
+
+/* How many invocations a workgroup has, if each may have one more `type`; otherwise 0. */
+static uint32_t invocations_with_room(const struct inst *entry, const struct inst *type)
+{
+    uint32_t invocations = 0;
+    uint32_t looked = 0;
+    uint64_t bytes = 0;
+    /* The WorkgroupSize built-in overrides the execution mode, and comes after it. */
+    for (const struct inst *inst = entry; inst->op != SpvOpFunction; inst = inst->next) {
+        if (++looked > MOST_LOOKS)
+            return 0;
+        if (inst->op == SpvOpExecutionMode && inst->words[1] == SpvExecutionModeLocalSize)
+            invocations = invocations_in(inst, 2, false);
+        else if (inst->op == SpvOpExecutionModeId && inst->words[1] == SpvExecutionModeLocalSizeId)
+            invocations = invocations_in(inst, 2, true);
+        else if (inst->op == SpvOpDecorate && inst->word_count == 3 &&
+                 inst->words[1] == SpvDecorationBuiltIn &&
+                 inst->words[2] == SpvBuiltInWorkgroupSize)
+            invocations = operand(inst, 0)->op == SpvOpConstantComposite
+                              ? invocations_in(operand(inst, 0), 0, true)
+                              : 0;
+        else if (inst->op == SpvOpVariable &&
+                 type_points_into(inst->type, SpvStorageClassWorkgroup))
+            bytes += shared_bytes(type_pointee(inst->type), &looked);
+    }
+    bytes += invocations * shared_bytes(type, &looked);
+    return bytes <= MOST_SHARED_BYTES ? invocations : 0;
+}
+
+struct inst *workgroup_try_slot(struct step_context *cx, struct builder *b, struct inst *type)
+{
+    struct module *module = cx->module;
+    const struct inst *entry = workgroup_entry_point(module);
+    if (!entry || module->opaque || cx->profile->keeps_demands)
+        return NULL;
+    uint32_t invocations = invocations_with_room(entry, type);
+    if (invocations == 1)
+        return add_listed_variable(module, SpvStorageClassWorkgroup, type);
+    struct inst *index =
+        invocations ? workgroup_try_built_in(cx, b, SpvBuiltInLocalInvocationIndex) : NULL;
+    if (!index)
+        return NULL;
+
+    struct inst *array_type = intern(module, SpvOpTypeArray, NULL,
+                                     ARGS(ID(type), ID(constant_uint32(module, invocations))));
+    struct inst *array = add_listed_variable(module, SpvStorageClassWorkgroup, array_type);
+    return build(b, SpvOpAccessChain, type_pointer(module, SpvStorageClassWorkgroup, type),
+                 ID(array), ID(index));
+}
