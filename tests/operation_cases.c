@@ -111,6 +111,8 @@ const struct operation_case operation_cases[] = {
 
     AS(INTS & ~INT32, "uint", "OpUConvert %uint %a"), AS(INTS & ~INT32, "uint", "OpSConvert %uint %a"),
     OP(INTS & ~INT32, "UConvert", "%n"), OP(INTS & ~INT32, "SConvert", "%n"),
+    {0x08, "uint", "%s = OpSConvert %T %n\n %zero = OpUConvert %T %0u\n"
+                   "%t = OpSLessThan %bool %s %zero\n %r = OpSelect %uint %t %1u %0u"},
     AS(INTS, "float", "OpConvertUToF %float %a"), AS(INTS, "float", "OpConvertSToF %float %a"),
     OP(FLOATS, "ConvertUToF", "%n"), OP(FLOATS, "ConvertSToF", "%n"),
     AS(FLOATS, "uint", "OpConvertFToU %uint %a"), AS(FLOATS, "uint", "OpConvertFToS %uint %a"),
@@ -167,6 +169,6 @@ const struct operation_case operation_cases[] = {
 
 bool is_known_driver_fault(const char *driver, const struct operation_case *c)
 {
-    /* It gives pi, and not zero, for a negative zero or denormal y and a positive x. */
-    return strstr(driver, "SwiftShader") && strstr(c->code, "Atan2");
+    return (strstr(driver, "SwiftShader") && strstr(c->code, "Atan2")) ||
+           (strstr(driver, "llvmpipe (LLVM 15.") && strstr(c->code, "%s %zero"));
 }

@@ -119,6 +119,7 @@ class Vulkan(ProgramTest):
             *SEEDS.iterdir(),
             VK_INSTANCE_LAYERS="VK_LAYER_KHRONOS_validation",
             VK_LOADER_DEBUG="layer",
+            SPVMUT_FINDINGS="found",
         )
         self.assertRegex(result.stderr, "Insert.* layer.*VK_LAYER_KHRONOS_validation")
         self.assertNotIn("Validation Error", result.stdout + result.stderr)

@@ -16,9 +16,8 @@ static bool pad_coordinate(struct step_context *cx, struct inst *site)
     uint32_t extra = 1 + pick_below(cx, MOST_LANES - lanes);
     struct args parts = args_new(cx->module, 1 + extra);
     args_add(&parts, ID(use->value));
-    /* The interpreter's stand-in for a sample depends on every component that is not zero. */
     for (uint32_t i = 0; i < extra; i++)
-        args_add(&parts, ID(pick_synonym(cx, &b, constant_splat(cx->module, scalar, 0))));
+        args_add(&parts, ID(pick_value(cx, &b, scalar)));
     struct inst *type = type_vector(cx->module, scalar, lanes + extra);
     use_replace(use, build_args(&b, SpvOpCompositeConstruct, type, parts));
     return true;

@@ -1,5 +1,4 @@
 #include "mutator/edit/remove.h"
-#include "mutator/steps/algebra/integers.h"
 #include "mutator/steps/composites/coordinate.h"
 
 /* UINT32_MAX if that is unclear. */
@@ -30,10 +29,6 @@ static bool trim_coordinate(struct step_context *cx, struct inst *site)
     if (!type_is_made_of(front->type, SpvOpTypeFloat) ||
         type_lanes(front->type) < used_components(site))
         return false;
-    uint64_t bits;
-    foreach_operand (part, padded)
-        if (use_index(part) && (!splat_bits(part->value, &bits) || bits))
-            return false;
 
     use_replace(use, front);
     if (inst_is_needless(padded))
@@ -42,7 +37,7 @@ static bool trim_coordinate(struct step_context *cx, struct inst *site)
 }
 
 const struct step step_trim_coordinate = {
-    .summary = "Removes unused zeros from the coordinate of an image sample or gather.",
+    .summary = "Removes unused components from the coordinate of an image sample or gather.",
     .effect = EFFECT_SHRINKS,
     .weight = 1,
     .sites = site_takes_long_coordinate,
