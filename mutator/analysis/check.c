@@ -109,7 +109,7 @@ static bool check_definitions(struct block *block, struct problem *problem)
     return true;
 }
 
-static bool check_blocks(struct function *function, struct problem *problem)
+bool check_blocks(struct function *function, struct problem *problem)
 {
     uint32_t position = function->signature.number = 0;
     dominance_compute(function);

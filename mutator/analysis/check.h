@@ -5,3 +5,6 @@
 #include "mutator/ir/module.h"
 
 bool check_module(struct module *module, struct problem *problem);
+/* Only the rules of definitions, phis and block order, for one function that is not frozen. It
+ * makes the dominator tree afresh. */
+bool check_blocks(struct function *function, struct problem *problem);

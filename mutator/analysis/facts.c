@@ -73,3 +73,17 @@ bool known_condition(struct inst *value, bool *truth)
     *truth = original->op == SpvOpConstantTrue;
     return *truth || original->op == SpvOpConstantFalse;
 }
+
+void facts_record_livesafe(struct function *function)
+{
+    foreach_inst (inst, &function->signature)
+        inst->flags |= inst->id ? INST_LIVESAFE : 0;
+}
+
+bool function_is_livesafe(const struct function *function)
+{
+    foreach_inst (inst, &function->signature)
+        if (!(inst->flags & INST_LIVESAFE) && (inst->op == SpvOpFunction || inst->uses))
+            return false;
+    return true;
+}

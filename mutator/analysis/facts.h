@@ -20,6 +20,13 @@ bool value_is_stood_for(struct inst *value);
 /* Whether it is a constant boolean or a synonym of one, and if so which. */
 bool known_condition(struct inst *value, bool *truth);
 
+/* A livesafe function returns and reaches no undefined behaviour, whatever floats and whatever
+ * defined integers and booleans it is given, by value or in separate variables. The fact names its
+ * parameters too, since one that is added later may need a certain value. It does not say that
+ * the function keeps clear of global variables: steps may move things there. */
+void facts_record_livesafe(struct function *function);
+bool function_is_livesafe(const struct function *function);
+
 /* An upper estimate of the words that the facts take as a marker. */
 static inline uint32_t facts_marker_words(const struct module *module)
 {

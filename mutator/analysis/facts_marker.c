@@ -1,4 +1,5 @@
-/* Facts as a marker: "spvmut/1 facts seal=HEX defined trips=ID:N dead=ID,ID equal=ID,ID". */
+/* Facts as a marker:
+ * "spvmut/1 facts seal=HEX defined trips=ID:N dead=ID,ID equal=ID,ID livesafe=ID,ID". */
 #include "mutator/analysis/available.h"
 #include "mutator/analysis/facts.h"
 #include "mutator/ir/marker.h"
@@ -69,6 +70,15 @@ static void read_equal(struct module *module, const char **text, const struct id
     }
 }
 
+static void read_livesafe(const char **text, const struct id_table *ids)
+{
+    do {
+        struct inst *inst = read_id(text, ids);
+        if (inst && (inst->op == SpvOpFunction || inst->op == SpvOpFunctionParameter))
+            inst->flags |= INST_LIVESAFE;
+    } while (read_word(text, ","));
+}
+
 void facts_load(struct module *module, const struct id_table *ids, const char *facts)
 {
     module->defined = facts_say_defined(facts);
@@ -77,6 +87,8 @@ void facts_load(struct module *module, const struct id_table *ids, const char *f
         uint64_t trips;
         if (read_word(&facts, " equal=")) {
             read_equal(module, &facts, ids);
+        } else if (read_word(&facts, " livesafe=")) {
+            read_livesafe(&facts, ids);
         } else if (read_word(&facts, " dead=")) {
             do
                 if ((block = read_block(&facts, ids)))
@@ -143,6 +155,15 @@ static void write_synonyms(struct writer *w, const inst_list *members)
         w->at = start;
 }
 
+static void write_livesafe(struct writer *w, const struct module *module)
+{
+    uint32_t written = 0;
+    foreach_function (function, module)
+        foreach_inst (inst, &function->signature)
+            if (inst->flags & INST_LIVESAFE)
+                write_number(w, written++ ? "," : " livesafe=", inst->id);
+}
+
 bool facts_store(struct module *module, uint32_t max_words)
 {
     static const char start[] = FACTS_MARKER "0000000000000000 defined";
@@ -160,6 +181,7 @@ bool facts_store(struct module *module, uint32_t max_words)
     write_block_facts(&w, module);
     for (uint32_t i = 0; i < module->synonym_sets.count; i++)
         write_synonyms(&w, &module->synonym_sets.at[i]->members);
+    write_livesafe(&w, module);
     if (w.at == text + SEAL_END)
         return false;
     inst_add_string(module, SpvOpSourceExtension, text, (size_t)(w.at - text));

@@ -23,6 +23,7 @@ enum inst_flag {
     INST_PINNED = 1 << 2,      /* has uses or operands that no list shows, so it stays as it is */
     INST_DECORATED = 1 << 3,   /* it, or a member, has a decoration */
     INST_NON_UNIFORM = 1 << 4, /* may be decorated NonUniform */
+    INST_LIVESAFE = 1 << 5,    /* a fact about a function or parameter; see analysis/facts.h */
 };
 
 /* A pointer to an instruction stays good for the whole call, even after its removal. */

@@ -1,1 +1,8 @@
 /* This folder's part of mutator/steps/list.h. */
+STEP("donation", "call-in-dead-block", step_call_in_dead_block)
+STEP("donation", "call-livesafe-function", step_call_livesafe_function)
+STEP("donation", "donate-dead-function", step_donate_dead_function)
+STEP("donation", "donate-livesafe-function", step_donate_livesafe_function)
+STEP("donation", "replace-irrelevant-value", step_replace_irrelevant_value)
+STEP("hints", "add-relaxed-precision", step_add_relaxed_precision)
+STEP("shrink", "remove-spare-call", step_remove_spare_call)
