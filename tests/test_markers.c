@@ -116,6 +116,26 @@ static void facts_travel_from_call_to_call(void **state)
     assert_true(settings_of(mutant).defined);
 }
 
+static void livesafe_travels_and_covers_only_the_parameters_it_names(void **state)
+{
+    struct module *module = parsed(shader(
+        "%of_uint = OpTypeFunction %uint %uint", "OpReturn",
+        "%f = OpFunction %uint None %of_uint\n%p = OpFunctionParameter %uint\n%f_entry = OpLabel\n"
+        "OpReturnValue %p\nOpFunctionEnd"));
+    struct inst *definition = function_definition(module->functions.at[1]);
+    for (uint32_t named = 0; named < 2; named++) {
+        (named ? definition->next : definition)->flags |= INST_LIVESAFE;
+        assert_true(facts_store(module, UINT32_MAX));
+        uint32_t words[256];
+        module_emit(module, words);
+        facts_seal((struct binary){words, module->word_count});
+        struct module *stored =
+            parsed((struct spvmut_bytes){(uint8_t *)words, module->word_count * sizeof *words});
+        assert_false(function_is_livesafe(stored->functions.at[0]));
+        assert_int_equal(function_is_livesafe(stored->functions.at[1]), named);
+    }
+}
+
 static void a_later_format_passes_through(void **state)
 {
     struct spvmut_bytes module = from_assembly(format_1, 3);
@@ -167,6 +187,7 @@ int main(void)
         cmocka_unit_test(the_seal_ignores_only_the_generator_and_bound),
         cmocka_unit_test(a_broken_seal_drops_the_facts_and_keeps_the_settings),
         cmocka_unit_test(facts_travel_from_call_to_call),
+        cmocka_unit_test(livesafe_travels_and_covers_only_the_parameters_it_names),
         cmocka_unit_test(a_later_format_passes_through),
         cmocka_unit_test(settings_that_a_marker_cannot_hold_are_refused),
         cmocka_unit_test(steps_vary_the_passes_among_known_ones),
