@@ -3,13 +3,72 @@
 #include "mutator/ir/intern.h"
 #include "mutator/ir/types.h"
 
+enum {
+    MAX_LITERAL_SIZE = 64
+};
+
+uint64_t literal_bits(const struct inst *scalar)
+{
+    if (scalar->op != SpvOpConstant)
+        return scalar->op == SpvOpConstantTrue;
+    uint64_t high = scalar->word_count > 1 ? scalar->words[1] : 0;
+    return (high << 32 | scalar->words[0]) & low_bits(scalar->type->words[0]);
+}
+
 bool constant_integer(const struct inst *inst, uint64_t *bits)
 {
     if (inst->op != SpvOpConstant || inst->type->op != SpvOpTypeInt)
         return false;
-    uint64_t high = inst->word_count > 1 ? inst->words[1] : 0;
-    *bits = (high << 32 | inst->words[0]) & low_bits(inst->type->words[0]);
+    *bits = literal_bits(inst);
     return true;
+}
+
+static bool is_normal_or_zero(uint64_t bits, uint32_t width)
+{
+    uint32_t exponent_bits = width == 16 ? 5 : width == 32 ? 8 : 11;
+    uint64_t exponent = bits >> (width - 1 - exponent_bits) & low_bits(exponent_bits);
+    return !bits || (exponent && exponent != low_bits(exponent_bits));
+}
+
+static bool has_literal_members(const struct inst *composite)
+{
+    uint32_t count = type_member_count(composite->type);
+    for (uint32_t i = 0; i < count && count == composite->word_count; i++)
+        if (operand(composite, i)->type != type_member(composite->type, i) ||
+            !constant_is_literal(operand(composite, i)))
+            return false;
+    return count && count == composite->word_count;
+}
+
+bool constant_is_literal(const struct inst *inst)
+{
+    struct inst *type = inst->type;
+    if (inst->block || !type_is_plain(type) || type->plain_size > MAX_LITERAL_SIZE ||
+        inst->flags & INST_DECORATED)
+        return false;
+    switch (inst->op) {
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+        return type->op == SpvOpTypeBool;
+    case SpvOpConstant:
+        return type->op == SpvOpTypeInt ||
+               (type->op == SpvOpTypeFloat &&
+                is_normal_or_zero(literal_bits(inst), type_width(type)));
+    case SpvOpConstantComposite:
+        return has_literal_members(inst);
+    default:
+        return inst->op == SpvOpConstantNull;
+    }
+}
+
+struct args literal_members(struct module *module, const struct inst *composite)
+{
+    if (composite->op != SpvOpConstantNull)
+        return args_of(module, composite, 0);
+    struct args members = args_new(module, type_member_count(composite->type));
+    for (uint32_t i = 0; i < type_member_count(composite->type); i++)
+        args_add(&members, ID(constant_null(module, type_member(composite->type, i))));
+    return members;
 }
 
 static struct inst *constant_scalar(struct module *module, struct inst *type, uint64_t bits)

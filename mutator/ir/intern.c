@@ -1,6 +1,12 @@
 #include "mutator/ir/intern.h"
 
+#include "mutator/ir/known_buffer.h"
 #include "mutator/ir/types.h"
+
+/* After the table, these slots hold the decorations that give the known buffer's binding. */
+enum {
+    BINDING_SLOTS = 2
+};
 
 struct key {
     uint32_t op, count;
@@ -57,6 +63,20 @@ static struct inst **find_slot(const struct module *module, struct key key)
     }
 }
 
+static struct inst **binding_slots(const struct module *module)
+{
+    return module->interned.slots + module->interned.mask + 1;
+}
+
+static void note_binding(struct module *module, struct inst *decoration)
+{
+    if (decoration->word_count < 3 || decoration->words[1] != SpvDecorationBinding ||
+        decoration->words[2] != KNOWN_BINDING || inst_is_removed(decoration))
+        return;
+    struct inst **slots = binding_slots(module);
+    slots[slots[0] && !inst_is_removed(slots[0])] = decoration;
+}
+
 /* Enters the declarations that were added since the last look. */
 static void catch_up(struct module *module)
 {
@@ -64,11 +84,13 @@ static void catch_up(struct module *module)
     if (module->interned.count + pending >= module->interned.mask / 4 * 3) {
         module->interned.mask = UINT32_MAX >> __builtin_clz(module->globals.count * 3 / 2 + 16);
         module->interned.slots =
-            arena_zeroed(module->arena, struct inst *, module->interned.mask + 1);
+            arena_zeroed(module->arena, struct inst *, module->interned.mask + 1 + BINDING_SLOTS);
         module->interned.count = module->interned.scanned = 0;
     }
     for (uint32_t i = module->interned.scanned; i < module->globals.count; i++) {
         struct inst *inst = module->globals.at[i];
+        if (inst->op == SpvOpDecorate)
+            note_binding(module, inst);
         if (inst->section != SECTION_DECLARATIONS || inst_is_removed(inst) || !can_be_shared(inst))
             continue;
         struct inst **slot = find_slot(module, key_of(inst));
@@ -77,6 +99,13 @@ static void catch_up(struct module *module)
             *slot = inst;
     }
     module->interned.scanned = module->globals.count;
+}
+
+struct inst *declare_anew(struct module *module, SpvOp op, struct inst *type, struct args args)
+{
+    struct inst *inst = inst_create(module, op, type, args);
+    inst_place_in_section(module, inst, SECTION_DECLARATIONS);
+    return inst;
 }
 
 struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct args args)
@@ -89,11 +118,24 @@ struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct a
     struct inst *inst =
         *find_slot(module, (struct key){op, args.count, type ? type : &module->nothing, words});
     if (!inst || inst_is_removed(inst)) {
-        inst = inst_create(module, op, type, args);
-        inst_place_in_section(module, inst, SECTION_DECLARATIONS);
+        inst = declare_anew(module, op, type, args);
         type_measure(module, inst);
     }
     return inst;
+}
+
+uint32_t known_binding_holders(struct module *module, struct inst **holder)
+{
+    catch_up(module);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < BINDING_SLOTS; i++) {
+        const struct inst *decoration = binding_slots(module)[i];
+        if (decoration && !inst_is_removed(decoration)) {
+            *holder = operand(decoration, 0);
+            count++;
+        }
+    }
+    return count;
 }
 
 void intern_forget(struct module *module)

@@ -1,1 +1,11 @@
 /* This folder's part of mutator/steps/list.h. */
+STEP("constants", "duplicate-constant", step_duplicate_constant)
+STEP("constants", "hoist-to-spec-op", step_hoist_to_spec_op)
+STEP("constants", "load-known-constant", step_load_known_constant)
+STEP("constants", "obfuscate-constant", step_obfuscate_constant)
+STEP("constants", "route-through-spec-array", step_route_through_spec_array)
+STEP("constants", "specialize-constant", step_specialize_constant)
+STEP("constants", "swap-constant-signedness", step_swap_constant_signedness)
+STEP("constants", "swap-zero-constant", step_swap_zero_constant)
+STEP("shrink", "fold-equal-constant", step_fold_equal_constant)
+STEP("shrink", "remove-unused-input-load", step_remove_unused_input_load)

@@ -1,5 +1,5 @@
 #include "mutator/edit/remove.h"
-#include "mutator/steps/step.h"
+#include "mutator/steps/constants/opaque_words.h"
 
 /* The one value that a copy or phi passes on, or NULL. */
 static struct inst *passed_on(const struct inst *inst)
@@ -32,7 +32,8 @@ static bool has_result(const struct inst *inst)
 
 static bool fold_synonym(struct step_context *cx, struct inst *site)
 {
-    if (!value_is_plain(site) || site->flags & INST_PINNED || !inst_has_no_effect(site))
+    if (!value_is_plain(site) || site->flags & INST_PINNED ||
+        !(inst_has_no_effect(site) || is_plain_input_load(site)))
         return false;
     struct inst *value = original_of(site);
     if (!can_replace(site, value))

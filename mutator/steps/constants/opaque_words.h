@@ -1,0 +1,48 @@
+/* Unsigned 32-bit values that steps know and a compiler does not. */
+#pragma once
+
+#include "mutator/steps/step.h"
+
+/* The most that building one adds, with the buffer and its place in the interfaces. */
+enum {
+    OPAQUE_WORD_WORDS = 160,
+    OPAQUE_WORD_IDS = 24
+};
+
+/* Whether it is the buffer of known_buffer.h, and alone at that binding. */
+bool is_known_buffer(struct module *module, const struct inst *variable);
+bool may_read_known_buffer(const struct step_context *cx);
+/* Declares the buffer if the module has none. */
+struct inst *build_word_from_known_buffer(struct step_context *cx, struct builder *b,
+                                          uint32_t word);
+
+/* An input variable that any code of the module may read and that is always defined, or NULL. */
+struct inst *pick_readable_built_in(struct step_context *cx);
+struct inst *build_word_from_built_in(struct step_context *cx, struct builder *b,
+                                      struct inst *built_in, uint32_t word);
+
+/* Whether it loads from a uniform or an input, and does nothing else. */
+static inline bool is_plain_input_load(const struct inst *inst)
+{
+    const uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    if (inst->op != SpvOpLoad || (inst->word_count > 1 && inst->words[1] & ~hints))
+        return false;
+    const struct inst *pointer = operand(inst, 0)->type;
+    return pointer->op == SpvOpTypePointer && (pointer->words[0] == SpvStorageClassUniform ||
+                                               pointer->words[0] == SpvStorageClassInput);
+}
+
+/* Whether it or a member has the decoration, with this value if it takes one. */
+static inline bool is_decorated_as(const struct inst *target, SpvDecoration decoration,
+                                   uint32_t value)
+{
+    foreach_annotation (use, target) {
+        const struct inst *inst = use->user;
+        uint32_t at = inst->op == SpvOpMemberDecorate ? 2 : 1;
+        if ((inst->op == SpvOpDecorate || inst->op == SpvOpMemberDecorate) &&
+            inst->words[at] == decoration &&
+            (inst->word_count == at + 1 || inst->words[at + 1] == value))
+            return true;
+    }
+    return false;
+}
