@@ -72,6 +72,9 @@ static bool swap_constant_signedness(struct step_context *cx, struct inst *site)
     if (!(indifferent_operands(site) >> (index < 7 ? index : 7) & 1) || !constant ||
         !type_is_made_of(constant->type, SpvOpTypeInt) || !constant_is_literal(constant))
         return false;
+    /* A validator refuses a negative index, even in code that never runs. */
+    if (inst_is_access_chain(site) && literal_bits(constant) >> (type_width(constant->type) - 1))
+        return false;
     use_replace(&site->operands[index], with_other_signedness(cx->module, constant));
     return true;
 }
