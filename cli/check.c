@@ -80,8 +80,11 @@ static int check_optimizer(struct subject *subject)
     return status;
 }
 
-static int check_driver(struct subject *subject, struct driver *driver)
+static int check_driver(struct driver *driver, void *context)
 {
+    struct subject *subject = context;
+    if (!driver)
+        return check_optimizer(subject);
     struct trial trial = {0};
     subject->options.fuel = subject_fuel(DRIVER_FUEL);
     struct verdict verdict = inconclusive("no inputs were tried");
@@ -100,7 +103,9 @@ static int check_driver(struct subject *subject, struct driver *driver)
 
 static int worse(int a, int b)
 {
-    return a == EXIT_FINDING || b == EXIT_FINDING ? EXIT_FINDING : a > b ? a : b;
+    static const int badness[] = {
+        [EXIT_INCONCLUSIVE] = 1, [EXIT_BAD_INPUT] = 2, [EXIT_FINDING] = 3};
+    return badness[b & 3] > badness[a & 3] ? b : a;
 }
 
 int command_check(int argc, const char **argv)
@@ -109,10 +114,8 @@ int command_check(int argc, const char **argv)
     struct subject subject = read_subject(path, read_bytes(path));
     int status = !devices || flags || spirv_opt ? check_optimizer(&subject) : EXIT_CLEAN;
     char *names = format("%s", devices ? devices : "");
-    for (char *rest = names, *name; (name = strtok_r(rest, ",", &rest));) {
-        struct driver *driver = open_driver(name);
-        status = worse(status, driver ? check_driver(&subject, driver) : check_optimizer(&subject));
-    }
+    for (char *rest = names, *name; (name = strtok_r(rest, ",", &rest));)
+        status = worse(status, with_driver(name, check_driver, &subject));
     free(names);
     subject_free(&subject);
     free(path);

@@ -16,10 +16,9 @@ static const struct poptOption table[] = {
     POPT_AUTOHELP POPT_TABLEEND,
 };
 
-static int run_module(const char *path, struct input bytes)
+static int run_module(const char *path, struct input bytes, struct driver *driver)
 {
     struct subject subject = read_subject(path, bytes);
-    struct driver *driver = open_driver(device);
     struct trial trial = {0};
     bool is_defined = subject_run(&subject, &trial, driver);
     const struct buffer *on_device = NULL;
@@ -31,19 +30,25 @@ static int run_module(const char *path, struct input bytes)
     return is_defined ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
 }
 
-int command_run(int argc, const char **argv)
+static int run_file(struct driver *driver, void *path)
 {
-    char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
     struct input bytes = read_bytes(path);
     char *text = decode_text((char *)bytes.data, bytes.size);
     int status;
     if (text && is_amber(path, text)) {
         free(bytes.data);
-        status = run_amber(path, text, open_driver(device), json);
+        status = run_amber(path, text, driver, json);
     } else {
-        status = run_module(path, bytes);
+        status = run_module(path, bytes, driver);
     }
     free(text);
+    return status;
+}
+
+int command_run(int argc, const char **argv)
+{
+    char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
+    int status = with_driver(device, run_file, path);
     free(path);
     return status;
 }

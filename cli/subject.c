@@ -1,11 +1,14 @@
 #include "cli/subject.h"
 
+#include "cli/scratch.h"
 #include "mutator/ir/marker.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_FUEL = 20000000
@@ -188,6 +191,27 @@ struct driver *open_driver(const char *name)
     if (!driver)
         refuse("%s", why.text);
     return driver;
+}
+
+int with_driver(const char *name, int (*work)(struct driver *driver, void *context), void *context)
+{
+    if (!name || !strcmp(name, "interpreter"))
+        return work(NULL, context);
+    fflush(NULL);
+    pid_t process = fork();
+    if (!process) {
+        int status = work(open_driver(name), context);
+        fflush(NULL);
+        scratch_remove();
+        _Exit(status);
+    }
+    int status;
+    if (process < 0 || waitpid(process, &status, 0) < 0)
+        refuse("cannot start a process (%s)", strerror(errno));
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    fprintf(stderr, "%s: crash: %s\n", name, strsignal(WTERMSIG(status)));
+    return EXIT_FINDING;
 }
 
 const struct buffer *run_on_device(const char *name, struct driver *driver,

@@ -34,6 +34,9 @@ uint32_t subject_subgroup_size(const struct driver *driver);
 void require_valid(const char *name, struct test_case *test);
 /* NULL for "interpreter". Refuses a name that no device has. */
 struct driver *open_driver(const char *name);
+/* Opens a driver and calls `work`, in a process of its own if it is no interpreter: a crash there
+ * is a finding. Returns an exit status. */
+int with_driver(const char *name, int (*work)(struct driver *driver, void *context), void *context);
 /* For a launch that the interpreter found defined. Refuses what the driver cannot run. */
 const struct buffer *run_on_device(const char *name, struct driver *driver,
                                    const struct test_case *test, const struct program *program,

@@ -95,6 +95,12 @@ class Vulkan(ProgramTest):
         self.run_program(FUZZ_VULKAN, module)
         self.run_program(COMMAND, "check", module, "--on", "llvmpipe")
 
+    def test_a_crash_of_the_driver_is_a_finding_of_run_and_check(self):
+        planted = {"LD_PRELOAD": PLANTED_DRIVER, "PLANT": "crash"}
+        for command in ("run", "check"):
+            result = self.run_program(COMMAND, command, SEED, "--on=llvmpipe", status=1, **planted)
+            self.assertIn("llvmpipe: crash", result.stderr)
+
     def test_a_race_is_not_compared(self):
         self.compile("layout(local_size_x = 2) in; void main() { w[2] = w[0] ^ w[0] * 3u; }")
         self.assertEqual(self.fuzz(self.read("a"), LD_PRELOAD=PLANTED_DRIVER, PLANT="0"), [])

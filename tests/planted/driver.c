@@ -1,5 +1,5 @@
 /* Preloaded before the Vulkan loader, this makes any driver miscompile: in a module of more than
- * PLANT words, every exclusive or is an inclusive one. */
+ * PLANT words, every exclusive or is an inclusive one. With PLANT=crash, it crashes. */
 #include <dlfcn.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
@@ -9,6 +9,8 @@
 static void plant(uint32_t *words, size_t count)
 {
     const char *most = getenv("PLANT");
+    if (most && !strcmp(most, "crash"))
+        abort();
     if (!most || count <= strtoul(most, NULL, 10))
         return;
     for (size_t at = 5; at < count; at += words[at] >> SpvWordCountShift)
