@@ -1,1 +1,13 @@
 /* This folder's part of mutator/steps/list.h. */
+STEP("loops", "add-preheader", step_add_preheader)
+STEP("loops", "count-to-constant", step_count_to_constant)
+STEP("loops", "distribute-loop", step_distribute_loop)
+STEP("loops", "peel-loop", step_peel_loop)
+STEP("loops", "rotate-loop", step_rotate_loop)
+STEP("loops", "split-loop-range", step_split_loop_range)
+STEP("loops", "unroll-loop", step_unroll_loop)
+STEP("loops", "wrap-in-loop", step_wrap_in_loop)
+STEP("shrink", "fuse-loops", step_fuse_loops)
+STEP("shrink", "remove-idle-construct", step_remove_idle_construct)
+STEP("shrink", "remove-idle-counter", step_remove_idle_counter)
+STEP("shrink", "unwrap-loop", step_unwrap_loop)
