@@ -18,6 +18,8 @@ void main()
         last ^= words[k] + k;
     for (int m = 0; m < 5; m++)
         words[m + 1] = squares[5 - m];
+    for (int p = 1; p < 5; p++)
+        mixed = mixed * 5 + p;
     for (int n = 0; n < 8; n++) {
         if ((words[n] & 1) == 0)
             continue;

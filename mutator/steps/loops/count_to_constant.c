@@ -35,8 +35,9 @@ static struct inst *build_less(struct builder *b, struct inst *constant, uint64_
                  ID(constant_splat(b->module, constant->type, amount)));
 }
 
-static void build_row(struct block *head, struct block *tail, struct block **row, uint32_t count)
+static struct block **build_row(struct block *head, const struct block *tail, uint32_t count)
 {
+    struct block **row = arena_array(block_module(head)->scratch, struct block *, count);
     struct block *previous = head;
     for (uint32_t i = 0; i < count; i++) {
         struct builder b = loop_new_block(previous, head);
@@ -45,6 +46,7 @@ static void build_row(struct block *head, struct block *tail, struct block **row
         previous = row[i];
     }
     redirect_branch(previous, tail, row[0]);
+    return row;
 }
 
 static void build_control(struct step_context *cx, const struct loop_frame *frame,
@@ -66,10 +68,9 @@ static struct inst *build_loop(struct step_context *cx, struct inst *before, str
                                uint32_t trips)
 {
     struct form form = pick_from(cx, forms);
-    struct block *row[MOST_BLOCKS] = {0};
     struct block *head = split_before(before);
     struct block *tail = before->block;
-    build_row(head, tail, row, form.blocks);
+    struct block **row = build_row(head, tail, form.blocks);
     struct loop_frame frame = {head, row[0], row[form.blocks - 1], one_in(cx, 2)};
 
     /* What comes before a test at the top runs once more than the rest. */
