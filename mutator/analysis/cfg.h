@@ -37,6 +37,20 @@ static inline bool use_is_edge(const struct use *use)
         if (name->op == SpvOpPhi)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Whether it returns, ends the invocation or is OpUnreachable. */
+static inline bool block_leads_nowhere(const struct block *block)
+{
+    return block->last->op != SpvOpBranch && block->last->op != SpvOpBranchConditional &&
+           block->last->op != SpvOpSwitch;
+}
+
+static inline bool block_starts_with_phi(const struct block *block)
+{
+    foreach_phi (phi, block)
+        return true;
+    return false;
+}
+
 /* Whether so much refers to the block that a step which walks its edges would be slow. */
 bool block_is_crowded(const struct block *block);
 

@@ -1,7 +1,13 @@
 #include "mutator/analysis/uniformity.h"
 
+#include "mutator/analysis/available.h"
+#include "mutator/analysis/dominance.h"
 #include "mutator/analysis/facts.h"
+#include "mutator/analysis/speculation.h"
+#include "mutator/ir/constants.h"
 #include "mutator/ir/operations.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
 
 enum {
     MOST_INSTRUCTIONS = 400,
@@ -18,7 +24,11 @@ static bool op_is_convergent(uint32_t op)
     case SpvOpImageSampleProjDrefImplicitLod:
     case SpvOpImageSparseSampleImplicitLod:
     case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleProjImplicitLod:
+    case SpvOpImageSparseSampleProjDrefImplicitLod:
     case SpvOpImageQueryLod:
+    case SpvOpNamedBarrierInitialize:
+    case SpvOpMemoryNamedBarrier:
         return true;
     case SpvOpTerminateInvocation:
     case SpvOpDemoteToHelperInvocation:
@@ -30,6 +40,7 @@ static bool op_is_convergent(uint32_t op)
         /* Extensions add many more, so all of theirs count but the integer dot products. */
         return (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse) ||
                (op >= SpvOpGroupAsyncCopy && op <= SpvOpGroupSMax) ||
+               (op >= SpvOpGroupReserveReadPipePackets && op <= SpvOpGroupCommitWritePipe) ||
                (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
                (op > SpvOpPtrDiff && (op < SpvOpSDot || op > SpvOpSUDotAccSat)) ||
                !op_has(op, OP_KNOWN);
@@ -42,8 +53,13 @@ static bool converges(const struct inst *inst, uint32_t *visited)
 {
     if (++*visited > MOST_INSTRUCTIONS)
         return true;
+    if (inst_is_glsl(inst)) /* devices interpolate with the help of derivatives */
+        return inst->words[1] >= GLSLstd450InterpolateAtCentroid &&
+               inst->words[1] <= GLSLstd450InterpolateAtOffset;
     if (inst->op == SpvOpExtInst)
-        return !inst_is_glsl(inst) && !inst_string_starts(operand(inst, 0), "NonSemantic.");
+        return !inst_string_starts(operand(inst, 0), "NonSemantic.");
+    if (inst->op == SpvOpImageGather || inst->op == SpvOpImageSparseGather)
+        return inst->word_count > 3 && inst->words[3] & SpvImageOperandsBiasMask;
     if (inst->op != SpvOpFunctionCall)
         return op_is_convergent(inst->op);
     const struct inst *callee = operand(inst, 0);
@@ -78,45 +94,139 @@ bool function_is_convergent(const struct function *function)
     return function_converges(function, &(uint32_t){0});
 }
 
-static bool has_decoration(const struct inst *target, SpvDecoration decoration)
+/* The instruction that gives it the decoration, or NULL. */
+static const struct inst *decoration_of(const struct inst *target, SpvDecoration decoration)
 {
     uint32_t looked = 0;
     for (const struct use *use = target->annotations; use && looked++ < MOST_INSTRUCTIONS;
          use = use->next)
         if (use->user->op == SpvOpDecorate && use->user->words[1] == decoration)
-            return true;
-    return false;
+            return use->user;
+    return NULL;
 }
 
-/* No shader can write it. */
-static bool is_read_only(const struct inst *variable)
-{
-    if (variable->type->op != SpvOpTypePointer)
-        return false;
-    return variable->words[0] == SpvStorageClassPushConstant ||
-           (variable->words[0] == SpvStorageClassUniform &&
-            has_decoration(operand(variable->type, 1), SpvDecorationBlock));
-}
+/* A search back from a value to what it is made of. All of that must be defined, because an
+ * undefined value may also differ between invocations. */
+struct search {
+    bool wants_uniform;
+    uint32_t visited;
+};
 
-static bool is_uniform(struct inst *value, uint32_t *visited)
+static bool is_settled(struct inst *value, struct search *search);
+
+static bool built_in_is_settled(const struct inst *decoration, const struct search *search)
 {
-    value = original_of(value);
-    if (++*visited > MOST_VALUES || value->op == SpvOpUndef || value->flags & INST_FOREIGN)
-        return false;
-    if (value->op == SpvOpVariable)
-        return is_read_only(value);
-    if (!value->block)
+    switch (decoration && decoration->word_count > 2 ? decoration->words[2] : UINT32_MAX) {
+    case SpvBuiltInNumWorkgroups:
+    case SpvBuiltInWorkgroupId:
         return true;
-    if (value->op != SpvOpLoad && !inst_is_access_chain(value) &&
-        !inst_has_trait(value, TRAIT_PURE))
+    case SpvBuiltInGlobalInvocationId:
+    case SpvBuiltInLocalInvocationId:
+    case SpvBuiltInLocalInvocationIndex:
+    case SpvBuiltInInvocationId:
+    case SpvBuiltInVertexIndex:
+    case SpvBuiltInInstanceIndex:
+    case SpvBuiltInFrontFacing:
+        return !search->wants_uniform;
+    default:
+        return false;
+    }
+}
+
+/* Only whole loads and stores touch it, each store is of a defined value, and one comes first. */
+static bool local_is_defined(const struct inst *variable, const struct inst *load,
+                             struct search *search)
+{
+    bool is_set = false;
+    uint32_t looked = 0;
+    foreach_use (use, variable) {
+        const struct inst *user = use->user;
+        if (++looked > MOST_VALUES || !user->block || use_index(use) != 0)
+            return false;
+        if (user->op == SpvOpLoad)
+            continue;
+        if (user->op != SpvOpStore || !is_settled(operand(user, 1), search))
+            return false;
+        is_set |= value_is_available(user, &(struct builder){.after = load->prev});
+    }
+    return is_set && !(variable->flags & (INST_PINNED | INST_DECORATED));
+}
+
+/* Whether all of its indices are constants within known bounds. */
+static bool chain_is_in_bounds(const struct inst *chain)
+{
+    const struct inst *type = type_pointee(operand(chain, 0)->type);
+    for (uint32_t i = 1; type && i < chain->word_count; i++) {
+        uint64_t index;
+        if (!constant_integer(operand(chain, i), &index) || index >= type_member_count(type))
+            return false;
+        type = type_member(type, index);
+    }
+    return type;
+}
+
+static bool load_is_settled(const struct inst *load, struct search *search)
+{
+    const struct inst *variable = operand(load, 0);
+    if (inst_is_access_chain(variable) && chain_is_in_bounds(variable))
+        variable = operand(variable, 0);
+    if (variable->op != SpvOpVariable || variable->type->op != SpvOpTypePointer ||
+        load->flags & INST_DECORATED)
+        return false;
+    switch (variable->words[0]) {
+    case SpvStorageClassPushConstant:
+        return true;
+    case SpvStorageClassUniform: /* with BufferBlock instead, shaders can write it */
+        return decoration_of(operand(variable->type, 1), SpvDecorationBlock);
+    case SpvStorageClassInput:
+        return built_in_is_settled(decoration_of(variable, SpvDecorationBuiltIn), search);
+    case SpvStorageClassFunction: /* invocations may have come past different stores */
+        return !search->wants_uniform && local_is_defined(variable, load, search);
+    default:
+        return false;
+    }
+}
+
+/* A synonym says nothing where its original is not available. */
+static struct inst *available_original(struct inst *value)
+{
+    struct inst *original = original_of(value);
+    return value->block && value_is_available(original, &(struct builder){.after = value})
+               ? original
+               : value;
+}
+
+static bool is_settled(struct inst *value, struct search *search)
+{
+    value = available_original(value);
+    if (++search->visited > MOST_VALUES || value->flags & INST_FOREIGN)
+        return false;
+    /* Without float controls, comparing an infinity or a NaN gives no defined result. */
+    if (!search->wants_uniform && type_is_made_of(value->type, SpvOpTypeFloat))
+        return false;
+    if (value->op == SpvOpLoad)
+        return value->block && load_is_settled(value, search);
+    bool is_constant = value->op >= SpvOpConstantTrue && value->op <= SpvOpSpecConstantComposite;
+    if (!is_constant && !inst_is_exact_and_total(value))
         return false;
     foreach_operand (use, value)
-        if (!is_uniform(use->value, visited))
+        if (!is_settled(use->value, search))
             return false;
     return true;
 }
 
 bool value_is_uniform(struct inst *value)
 {
-    return is_uniform(value, &(uint32_t){0});
+    return is_settled(value, &(struct search){.wants_uniform = true});
+}
+
+bool value_may_decide_branch(struct inst *value, const struct block *block)
+{
+    /* Where a branch has decided on it already, an undefined value has done its harm. */
+    uint32_t looked = 0;
+    for (const struct use *use = value->uses; use && looked++ < MOST_VALUES; use = use->next)
+        if (use->user->op == SpvOpBranchConditional && use->user->block &&
+            use->user->block != block && dominates(use->user->block, block))
+            return true;
+    return is_settled(value, &(struct search){0});
 }

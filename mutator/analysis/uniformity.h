@@ -14,5 +14,9 @@ bool block_is_convergent(const struct block *block);
 bool function_is_convergent(const struct function *function);
 
 /* Whether all invocations of a workgroup or draw that compute it get the same, on every trip of
- * the loops around it that they make together. */
+ * the loops around it that they make together. It may ask for dominance. */
 bool value_is_uniform(struct inst *value);
+
+/* Whether a new branch in `block` may decide on it: a branch on an undefined value is undefined
+ * behaviour. It may ask for dominance. */
+bool value_may_decide_branch(struct inst *value, const struct block *block);
