@@ -91,6 +91,35 @@ void region_edited(struct block *head, struct block *tail)
     constructs_after_region_edit(head, tail);
 }
 
+void function_flow_edited(struct function *function)
+{
+    function->has_dominance = function->has_constructs = false;
+}
+
+/* Without the edge, the block gets nearer dominators. They come before it if a source does. */
+bool block_follows_other_source(const struct block *block, const struct block *excluded)
+{
+    foreach_use (use, block->label) {
+        const struct block *source = use->user->block;
+        if (use_is_edge(use) && source != excluded && block_is_reachable(source) &&
+            !dominates(block, source) &&
+            (source == immediate_dominator(block) || block_closely_follows(block, source)))
+            return true;
+    }
+    return false;
+}
+
+bool can_remove_loop_exit(const struct block *source, const struct block *exit)
+{
+    const struct block *loop = nest_of(source)->loop;
+    if (!loop || exit == loop || block_is_crowded(exit))
+        return false;
+    const struct block *merge = merge_block_of(loop);
+    return (exit == merge || exit == continue_target_of(loop)) &&
+           block_follows_other_source(exit, source) &&
+           (exit == merge || !block_is_reachable(merge) || block_follows_other_source(merge, NULL));
+}
+
 void phis_forget_source(const struct block *block, const struct block *source)
 {
     foreach_phi (phi, block)

@@ -19,6 +19,14 @@ void open_selection(struct block *head, struct block *merge, SpvOp branch, struc
 /* Ends an edit inside a region that is entered at `head` and left only to `tail`. */
 void region_edited(struct block *head, struct block *tail);
 
+/* Ends any other edit of control flow. The function's analyses are made again when asked for. */
+void function_flow_edited(struct function *function);
+
+/* Whether the block stays reachable, and after its dominators, without the edge from `excluded`. */
+bool block_follows_other_source(const struct block *block, const struct block *excluded);
+/* The same for every block, if the edge is a break or continue of the loop around `source`. */
+bool can_remove_loop_exit(const struct block *source, const struct block *exit);
+
 /* Removes the entries for `source` from the phis of `block`. */
 void phis_forget_source(const struct block *block, const struct block *source);
 

@@ -61,3 +61,29 @@ bool add_dead_exit(struct step_context *cx, struct inst *branch, struct block *t
     dominance_after_exit_edit(loop, target);
     return true;
 }
+
+static bool has_only_fragment_shaders(const struct module *module)
+{
+    const struct inst *entry = module->section_last[SECTION_ENTRY_POINTS];
+    if (!entry || module->features & FEATURE_LINKAGE)
+        return false;
+    for (uint32_t count = 0; entry->op == SpvOpEntryPoint; entry = entry->prev)
+        if (++count > MOST_SOURCES || entry->words[0] != SpvExecutionModelFragment)
+            return false;
+    return true;
+}
+
+void end_dead_block_at_random(struct step_context *cx, struct block *dead)
+{
+    struct module *module = cx->module;
+    struct inst *result = function_definition(dead->function)->type;
+    SpvOp kill = module->version >= SPIRV_VERSION(1, 6) ? SpvOpTerminateInvocation : SpvOpKill;
+    if (one_in(cx, 3) && has_only_fragment_shaders(module))
+        inst_rewrite(module, dead->last, kill, NO_ARGS);
+    else if (one_in(cx, 3) || (result->op != SpvOpTypeVoid && !type_is_plain(result)))
+        inst_rewrite(module, dead->last, SpvOpUnreachable, NO_ARGS);
+    else if (result->op == SpvOpTypeVoid)
+        inst_rewrite(module, dead->last, SpvOpReturn, NO_ARGS);
+    else
+        inst_rewrite(module, dead->last, SpvOpReturnValue, ARGS(ID(pick_constant(cx, result))));
+}

@@ -1,14 +1,13 @@
 #include "mutator/edit/blocks.h"
+#include "mutator/steps/control_flow/selection.h"
 #include "mutator/steps/step.h"
 
-static struct block *known_target(const struct inst *branch)
+static bool is_reached_from(const struct block *merge, uint32_t live)
 {
-    bool truth;
-    if (branch->op == SpvOpSwitch && branch->word_count == 2)
-        return operand(branch, 1)->block;
-    if (branch->op == SpvOpBranchConditional && known_condition(operand(branch, 0), &truth))
-        return operand(branch, truth ? 1 : 2)->block;
-    return NULL;
+    foreach_use (use, merge->label)
+        if (use_is_edge(use) && use->user->block->mark == live)
+            return true;
+    return false;
 }
 
 /* Without the merge instruction, the live code must reach the merge block by one plain branch. */
@@ -38,7 +37,7 @@ static bool is_self_contained(const struct block *block, const struct block *hea
             const struct block *reader = use->user->block;
             if (reader == merge && use->user->op == SpvOpPhi)
                 reader = use->user->operands[use_index(use) | 1].value->block;
-            if (use->user != header->last &&
+            if (use->user != header->last && use->user != block_merge(header) &&
                 (!reader || reader == header || reader->mark != block->mark))
                 return false;
         }
@@ -50,19 +49,23 @@ static bool fold_selection(struct step_context *cx, struct inst *site)
 {
     struct block *header = site->block;
     struct block *merge = merge_block_of(header);
-    struct block *target = known_target(header->last);
-    if (!target || header->function->opaque || !dominates(header, merge) || header == merge)
+    struct block *target = branch_known_target(header->last);
+    if (!target || header->function->opaque || header == merge ||
+        (block_is_reachable(merge) && !dominates(header, merge)))
         return false;
     nest_of(header);
 
     /* What the target leads to gets a newer mark. The rest of the region keeps the header's. */
     block_list region = closed_region(header, merge);
-    if (!region.count)
-        return false;
-    if (target != merge &&
-        (!blocks_from(target, merge).count || !rejoins_plainly(header, merge, target->mark)))
+    if (!region.count || (target != merge && !blocks_from(target, merge).count))
         return false;
     uint32_t doomed = header->mark;
+    if (target != merge && block_leads_nowhere(merge) && !is_reached_from(merge, target->mark)) {
+        merge->mark = doomed;
+        list_push(cx->module->scratch, &region, merge);
+    } else if (target != merge && !rejoins_plainly(header, merge, target->mark)) {
+        return false;
+    }
     for (uint32_t i = 1; i < region.count; i++)
         if (region.at[i]->mark == doomed && !is_self_contained(region.at[i], header, merge))
             return false;
@@ -77,7 +80,10 @@ static bool fold_selection(struct step_context *cx, struct inst *site)
             remove_block(region.at[i]);
         }
     }
-    region_edited(header, merge);
+    if (inst_is_removed(merge->label))
+        function_flow_edited(header->function);
+    else
+        region_edited(header, merge);
     return true;
 }
 

@@ -1,19 +1,6 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/step.h"
 
-/* Without the edge, the block gets nearer dominators. They come before it if a source does. */
-static bool follows_another_source(const struct block *block, const struct block *excluded)
-{
-    foreach_use (use, block->label) {
-        const struct block *source = use->user->block;
-        if (use_is_edge(use) && source != excluded && block_is_reachable(source) &&
-            !dominates(block, source) &&
-            (source == immediate_dominator(block) || block_closely_follows(block, source)))
-            return true;
-    }
-    return false;
-}
-
 static bool remove_dead_exit(struct step_context *cx, struct inst *site)
 {
     bool truth;
@@ -24,12 +11,7 @@ static bool remove_dead_exit(struct step_context *cx, struct inst *site)
     struct block *loop = nest_of(block)->loop;
     struct inst *taken = operand(site, truth ? 1 : 2);
     struct block *exit = operand(site, truth ? 2 : 1)->block;
-    if (!loop || exit == loop || exit == taken->block || block_is_crowded(exit))
-        return false;
-    struct block *merge = merge_block_of(loop);
-    if ((exit != merge && exit != continue_target_of(loop)) ||
-        !follows_another_source(exit, block) ||
-        (exit != merge && block_is_reachable(merge) && !follows_another_source(merge, NULL)))
+    if (exit == taken->block || !can_remove_loop_exit(block, exit))
         return false;
 
     phis_forget_source(exit, block);
