@@ -25,8 +25,7 @@ bool can_split_before(const struct inst *inst)
            !(block_module(block)->features & FEATURE_IMAGES && is_image_live_at(inst));
 }
 
-/* Phis name a block's end; everything else names its start. */
-static void rename_in_phis(struct inst *old_label, struct inst *label)
+void phis_rename_source(struct inst *old_label, struct inst *label)
 {
     foreach_use (use, old_label)
         if (use->user->op == SpvOpPhi)
@@ -57,7 +56,7 @@ struct block *split_before(struct inst *inst)
     tail->label = inst_create(b.module, SpvOpLabel, NULL, NO_ARGS);
     tail->size++;
     inst_place_after(b.module, tail->label, head->last, tail);
-    rename_in_phis(head->label, tail->label);
+    phis_rename_source(head->label, tail->label);
     build(&b, SpvOpBranch, NULL, ID(tail->label));
     dominance_after_split(head, tail);
     return head;
@@ -69,7 +68,7 @@ void join_blocks(struct block *head, struct block *tail)
     struct inst *label = tail->label;
     inst_splice_after(label, tail->last, head->last);
     inst_remove(module, head->last);
-    rename_in_phis(label, head->label);
+    phis_rename_source(label, head->label);
     inst_remove(module, label);
     hand_over(head, head->last, tail);
     tail->label = head->label;

@@ -27,6 +27,8 @@ bool block_follows_other_source(const struct block *block, const struct block *e
 /* The same for every block, if the edge is a break or continue of the loop around `source`. */
 bool can_remove_loop_exit(const struct block *source, const struct block *exit);
 
+/* Phis name a block's end; everything else names its start. */
+void phis_rename_source(struct inst *old_label, struct inst *label);
 /* Removes the entries for `source` from the phis of `block`. */
 void phis_forget_source(const struct block *block, const struct block *source);
 
