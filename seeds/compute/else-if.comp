@@ -4,8 +4,9 @@
 layout(local_size_x = 4) in;
 layout(binding = 0) buffer Data { uint words[8]; };
 
-uint classify(uint kind, uint value)
+uint classify(uint value)
 {
+    uint kind = value & 7u;
     if (kind == 0u)
         value += 3u;
     else if (kind == 2u)
@@ -14,6 +15,14 @@ uint classify(uint kind, uint value)
         value *= 7u;
     else
         value = ~value;
+    switch (kind) {
+    case 7u:
+        return value >> 1;
+    default:
+        if (kind == 6u)
+            value += 11u;
+        value *= 3u;
+    }
     return value;
 }
 
@@ -37,5 +46,5 @@ void main()
     case 6u:
         value = 1u;
     }
-    words[lane + 4u] = classify(kind, value);
+    words[lane + 4u] = classify(value);
 }

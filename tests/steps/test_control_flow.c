@@ -169,7 +169,6 @@ static struct inst *first_with_op(struct module *module, SpvOp op)
     return NULL;
 }
 
-/* The test of %x, or of a new comparison with it, as opposed to %same, %u or a constant. */
 static bool depends_on_input(const struct inst *value)
 {
     if (value->op == SpvOpVariable)
@@ -250,15 +249,28 @@ static void uniform_values_are_told_from_others(void **state)
     }
 }
 
+/* Folding a phi that is left with only a dead edge's value would equate that with a live one. */
+static void facts_survive_the_loss_of_an_edge(void **state)
+{
+    struct spvmut *mutator = mutator_with((struct spvmut_options){
+        .only = "wrap-in-selection,duplicate-region,return-from-construct,end-dead-block,"
+                "replace-dead-phi-entry,fold-synonym,replace-with-synonym",
+        .steps = "60"});
+    struct spvmut_bytes module = seed_named("defined-calls.comp.spv");
+    for (uint32_t seed = 0; seed < SEEDS * 5; seed++)
+        assert_true(assert_refines(module, mutant_of(mutator, module, seed), seed));
+}
+
 int main(void)
 {
     enum {
-        OTHERS = 3
+        OTHERS = 4
     };
     struct CMUnitTest tests[COUNT_OF(cases) + OTHERS] = {
         cmocka_unit_test(only_uniform_branches_divide_convergent_code),
         cmocka_unit_test(only_fragment_shaders_are_killed),
         cmocka_unit_test(uniform_values_are_told_from_others),
+        cmocka_unit_test(facts_survive_the_loss_of_an_edge),
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         tests[i + OTHERS] =

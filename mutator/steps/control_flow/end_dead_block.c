@@ -18,7 +18,8 @@ static bool end_dead_block(struct step_context *cx, struct inst *site)
         return false;
     const struct nest *nest = nest_of(dead);
     struct block *target = operand(site, 0)->block;
-    if (!nest->header || nest->under_continue)
+    /* Among dead blocks, this may be the very edge that makes a phi equal to its synonyms. */
+    if (!nest->header || nest->under_continue || (target->dead && block_starts_with_phi(target)))
         return false;
     bool leaves_loop = can_remove_loop_exit(dead, target);
     if (!leaves_loop && !can_leave_selection(dead, nest->header, target))

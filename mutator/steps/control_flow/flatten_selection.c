@@ -30,9 +30,10 @@ static struct inst *last_tied_to(struct inst *inst, const struct block *merge)
     foreach_use (use, inst) {
         struct inst *user = use->user;
         bool is_inside = user->block == inst->block;
-        if (!is_inside && (user->block != merge || user->op != SpvOpPhi || !value_is_plain(inst)))
+        if (!is_inside &&
+            (user->block != merge || user->op != SpvOpPhi || !stretch_can_carry(inst)))
             return NULL;
-        if (is_inside && !value_is_plain(inst) && inst_precedes(last, user))
+        if (is_inside && !stretch_can_carry(inst) && inst_precedes(last, user))
             last = user;
     }
     return last;

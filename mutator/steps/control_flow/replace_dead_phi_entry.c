@@ -5,10 +5,12 @@ enum {
     MOST_TRIES = 8
 };
 
+/* An edge between dead blocks may be the very one that makes a phi equal to its synonyms. */
 static bool edge_is_dead(const struct block *source, const struct block *target)
 {
     const struct block *taken = branch_known_target(source->last);
-    return source->dead || (taken && taken != target) || !block_is_reachable(source);
+    return (source->dead && !target->dead) || (taken && taken != target) ||
+           !block_is_reachable(source);
 }
 
 static bool replace_dead_phi_entry(struct step_context *cx, struct inst *site)

@@ -16,7 +16,8 @@ static struct inst *entry_from(const struct inst *phi, const struct block *sourc
     return NULL;
 }
 
-/* A phi's source takes its place in the copy, where a constant could be an index out of range. */
+/* A phi's source takes its place in the copy, where a constant could be an index out of range.
+ * A phi's synonyms may hold for only one of its sources. */
 static bool can_copy_tail(struct step_context *cx, const struct block *tail,
                           const struct block *source)
 {
@@ -24,7 +25,7 @@ static bool can_copy_tail(struct step_context *cx, const struct block *tail,
     for (struct inst *inst = tail->label->next; inst; inst = inst_next_in_block(inst)) {
         const struct inst *entry = inst->op == SpvOpPhi ? entry_from(inst, source) : inst;
         if (!entry || (entry != inst && entry->block == tail) || !uses_accept(inst, entry) ||
-            (entry != inst && inst->flags & INST_NON_UNIFORM) ||
+            (entry != inst && (inst->flags & INST_NON_UNIFORM || inst->synonyms)) ||
             !inst_may_be_repeated(inst, &growth))
             return false;
         foreach_use (use, inst)

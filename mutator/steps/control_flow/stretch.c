@@ -102,7 +102,7 @@ bool stretch_survey(struct stretch *stretch)
         foreach_use (use, inst) {
             if (inst->op == SpvOpLabel || !use->user->block || contains(stretch, use->user, mark))
                 continue;
-            if (!value_is_plain(inst) || !block_is_reachable(use_block(use)))
+            if (!stretch_can_carry(inst) || !block_is_reachable(use_block(use)))
                 return false;
             escapes = true;
         }

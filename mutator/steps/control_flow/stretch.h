@@ -18,12 +18,18 @@ struct stretch {
     inst_list escaping;       /* the values that later code uses */
 };
 
-/* The three places that cutting a stretch out gives. */
+/* The blocks that cutting a stretch out gives. */
 struct stretch_cut {
     struct block *head;         /* branches to `first` */
     struct block *first, *last; /* its ends; `last` branches to `tail` */
     struct block *tail;
 };
+
+/* A conversion with a rounding mode must go straight to its store. */
+static inline bool stretch_can_carry(const struct inst *value)
+{
+    return value_is_plain(value) && !(value->op == SpvOpFConvert && value->flags & INST_DECORATED);
+}
 
 /* Picks a stretch that begins at `start`, and can be cut out. */
 bool stretch_pick(struct step_context *cx, struct inst *start, struct stretch *stretch);
