@@ -33,14 +33,14 @@ static void take_over_uses(struct step_context *cx, struct inst *value, struct i
 }
 
 /* The predecessors of the block's merge block, if a phi there would be used. */
-static block_list sources_to_merge(const struct inst *site)
+static block_list sources_to_merge(struct step_context *cx, const struct inst *site)
 {
     const struct block *header = site->block;
     if (!block_merge(header) || block_is_loop_header(header))
         return (block_list){0};
     const struct block *merge = merge_block_of(header);
     if (merge == header || !dominates(header, merge) || block_is_crowded(merge) ||
-        !has_use_under(site, merge))
+        !has_use_under(site, merge) || !may_grow(cx, merge, (struct growth){0}))
         return (block_list){0};
     block_list sources = block_predecessors(merge);
     for (uint32_t i = 0; i < sources.count; i++)
@@ -55,7 +55,7 @@ static bool propagate_down(struct step_context *cx, struct inst *site)
     if (!can_recompute(site) || !inst_is_exact_and_total(site) || block->function->opaque ||
         block->last->word_count > 2 * MOST_BLOCKS)
         return false;
-    block_list sources = sources_to_merge(site);
+    block_list sources = sources_to_merge(cx, site);
     block_list arms = {0};
     struct growth growth = {.words = MOST_BLOCKS * inst_length(site)};
     foreach_successor (arm, block)
