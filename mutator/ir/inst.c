@@ -19,6 +19,20 @@ struct args args_of(struct module *module, const struct inst *inst, uint32_t ext
     return args;
 }
 
+struct args args_then_string(struct module *module, struct args head, const char *text)
+{
+    size_t length = strlen(text);
+    struct args args = args_new(module, head.count + (uint32_t)(length / sizeof(uint32_t) + 1));
+    for (uint32_t i = 0; i < head.count; i++)
+        args_add(&args, head.at[i]);
+    for (size_t at = 0; at <= length; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, text + at, length - at < sizeof word ? length - at : sizeof word);
+        args_add(&args, LITERAL(word));
+    }
+    return args;
+}
+
 static void use_unlink(struct use *use)
 {
     *use->link = use->next;
@@ -142,6 +156,45 @@ struct inst *inst_add_string(struct module *module, SpvOp op, const char *text, 
     return inst;
 }
 
+struct inst *inst_add_global(struct module *module, SpvOp op, struct args args)
+{
+    struct inst *inst = inst_create(module, op, NULL, args);
+    inst_place_in_section(module, inst, op_shape(op)->section);
+    return inst;
+}
+
+struct inst *annotation_of_kind(const struct inst *target, SpvDecoration decoration)
+{
+    foreach_annotation (use, target)
+        if ((use->user->op == SpvOpDecorate || use->user->op == SpvOpDecorateString) &&
+            use->user->words[1] == decoration)
+            return use->user;
+    return NULL;
+}
+
+bool annotation_names(const struct inst *target, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    foreach_annotation (use, target) {
+        const struct inst *name = use->user;
+        if (name->op == SpvOpName && (name->word_count - 1U) * sizeof(uint32_t) > length &&
+            !memcmp(name->words + 1, prefix, length))
+            return true;
+    }
+    return false;
+}
+
+void annotation_remove(struct module *module, struct inst *annotation)
+{
+    struct inst *target = operand(annotation, 0);
+    inst_remove(module, annotation);
+    bool is_decorated = target->flags & INST_PINNED; /* perhaps through a group */
+    foreach_annotation (use, target)
+        is_decorated |= use->user->section == SECTION_ANNOTATIONS;
+    if (!is_decorated)
+        target->flags &= (uint8_t)~INST_DECORATED;
+}
+
 static void drop_operands(struct module *module, struct inst *inst)
 {
     foreach_operand (use, inst)
@@ -156,6 +209,18 @@ void inst_rewrite(struct module *module, struct inst *inst, SpvOp op, struct arg
     drop_operands(module, inst);
     encode(module, inst, op, args);
     module->word_count += inst_length(inst);
+}
+
+void inst_change_result_type(struct module *module, struct inst *inst, struct inst *type)
+{
+    inst->type->typed_count--;
+    inst->type = type;
+    type->typed_count++;
+    inst->words[1 - inst->lead] = type->id;
+    if (!inst->block && inst != module->section_last[inst->section]) {
+        inst_splice_after(inst, inst, module->section_last[inst->section]);
+        module->section_last[inst->section] = inst;
+    }
 }
 
 void inst_remove_operands(struct module *module, struct inst *inst, uint32_t first, uint32_t count)

@@ -33,6 +33,9 @@ static inline void args_add(struct args *args, struct arg arg)
     args->at[args->count++] = arg;
 }
 
+/* `head`, and then a literal string. */
+struct args args_then_string(struct module *module, struct args head, const char *text);
+
 /* Makes an instruction that is in no list yet. `type` is NULL if the opcode has none. */
 struct inst *inst_create(struct module *module, SpvOp op, struct inst *type, struct args args);
 /* Places it in `block`, or between blocks if that is NULL. */
@@ -41,9 +44,20 @@ void inst_place_after(struct module *module, struct inst *inst, struct inst *aft
 void inst_place_in_section(struct module *module, struct inst *inst, enum section section);
 /* Adds an instruction whose one operand is a string to the end of its section. */
 struct inst *inst_add_string(struct module *module, SpvOp op, const char *text, size_t length);
+/* Adds an instruction without a result type to the end of its section. */
+struct inst *inst_add_global(struct module *module, SpvOp op, struct args args);
+
+/* Its OpDecorate or OpDecorateString of that kind, or NULL. Members and groups do not count. */
+struct inst *annotation_of_kind(const struct inst *target, SpvDecoration decoration);
+/* Whether one of its OpNames starts with `prefix`. */
+bool annotation_names(const struct inst *target, const char *prefix);
+/* Removes a decoration of a value, which may then count as undecorated again. */
+void annotation_remove(struct module *module, struct inst *annotation);
 
 /* Gives it another opcode and operands. It keeps its id, type, uses, annotations and facts. */
 void inst_rewrite(struct module *module, struct inst *inst, SpvOp op, struct args args);
+/* For a value without synonyms. A global moves to the end of its section, behind its new type. */
+void inst_change_result_type(struct module *module, struct inst *inst, struct inst *type);
 void inst_remove_operands(struct module *module, struct inst *inst, uint32_t first, uint32_t count);
 void inst_swap_operands(struct inst *inst, uint32_t a, uint32_t b);
 /* Removes it with its annotations. Its uses must go too, before the step ends. */

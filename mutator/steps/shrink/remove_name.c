@@ -1,3 +1,4 @@
+#include "mutator/steps/lowerings/helper.h"
 #include "mutator/steps/step.h"
 
 static bool is_name(const struct inst *inst)
@@ -7,6 +8,9 @@ static bool is_name(const struct inst *inst)
 
 static bool remove_name(struct step_context *cx, struct inst *site)
 {
+    /* Such a name marks what a step has made, and goes with it. */
+    if (site->op == SpvOpName && annotation_names(operand(site, 0), GENERATED_PREFIX))
+        return false;
     inst_remove(cx->module, site);
     return true;
 }

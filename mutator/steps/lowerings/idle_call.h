@@ -1,0 +1,22 @@
+/* Calls that leave no trace but their result. */
+#pragma once
+
+#include "mutator/steps/step.h"
+
+/* Whether the callee, which must be small, writes only its own variables and arguments that
+ * nothing reads. It takes for granted that loops end. */
+bool call_is_idle(const struct inst *call);
+
+/* Whether it is a label, branch or merge, a line, or a value that has no effect. */
+bool inst_is_idle(const struct inst *inst);
+
+/* Whether the memory behind a pointer operand is only written through it, in callees too. */
+bool use_only_writes(const struct use *pointer);
+
+static inline bool site_is_memory_write(const struct inst *inst)
+{
+    return inst->op == SpvOpStore || inst->op == SpvOpCopyMemory;
+}
+
+/* What a store or copy writes to, before its access chain. NULL if the copy's source is shared. */
+const struct inst *idle_write_base(const struct inst *write);
