@@ -18,6 +18,7 @@ struct inst *debug_pick_line(struct step_context *cx);
 static inline bool debug_is(const struct inst *inst, uint32_t number)
 {
     return inst->op == SpvOpExtInst && inst->words[1] == number &&
+           operand(inst, 0)->op == SpvOpExtInstImport &&
            inst_string_starts(operand(inst, 0), DEBUG_SET_NAME);
 }
 
