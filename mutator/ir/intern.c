@@ -18,6 +18,7 @@ struct key {
 static bool can_be_shared(const struct inst *inst)
 {
     switch (inst->op) {
+    case SpvOpTypeVoid:
     case SpvOpTypeBool:
     case SpvOpTypeInt:
     case SpvOpTypeFloat:

@@ -1,9 +1,11 @@
 /* Mutates modules in chains, and validates every mutant with the linked SPIRV-Tools.
  *
  * Usage: bench-validity MUTANTS CHAIN_LENGTH FIRST_SEED FILE...
- * The SPVMUT_ variables apply, and CHECK=1 adds the checker. The first failures are saved as
+ * The SPVMUT_ variables apply, CHECK=1 adds the checker, and COMPARE=1
+ * compares each mutant with its original in the interpreter. The first failures are saved as
  * invalid-SEED.spv, with what they were made from as invalid-SEED-input.spv. */
 #include "cli/command.h"
+#include "harnesses/oracles/refinement.h"
 #include "harnesses/test_case.h"
 #include "mutator/ir/marker.h"
 
@@ -16,7 +18,7 @@ enum {
 };
 
 static struct {
-    uint64_t calls, failed, changed, bytes, most_bytes;
+    uint64_t calls, failed, compared, changed, bytes, most_bytes;
 } totals;
 
 static size_t skip_markers(struct words module, size_t at)
@@ -62,6 +64,15 @@ static void note_failure(const struct spvmut *mutator, uint64_t seed, struct wor
     save(seed, "", mutant);
 }
 
+static bool computes_the_same(struct words original, struct words mutant, uint64_t seed,
+                              struct message *why)
+{
+    struct verdict verdict = judge_equivalence(original, mutant, (uint32_t)seed);
+    totals.compared += verdict.is_conclusive;
+    *why = verdict.detail;
+    return !verdict.kind;
+}
+
 static void run_chain(struct spvmut *mutator, struct message *why, const struct test_case *start,
                       const struct test_case *donor, uint64_t length, uint64_t first_seed)
 {
@@ -77,10 +88,11 @@ static void run_chain(struct spvmut *mutator, struct message *why, const struct 
         if (status == SPVMUT_NO_MUTANT)
             continue;
         struct test_case mutant = test_case_read(bytes.data, bytes.size);
-        if (status != SPVMUT_OK || !validate_as_mutant(&mutant, start, why)) {
+        if (status != SPVMUT_OK || !validate_as_mutant(&mutant, start, why) ||
+            (getenv("COMPARE") && !computes_the_same(start->module, mutant.module, seed, why))) {
             note_failure(mutator, seed, current.module, mutant.module, why->text);
             test_case_free(&mutant);
-            continue;
+            break;
         }
         totals.changed += code_differs(current.module, mutant.module);
         totals.bytes += bytes.size;
@@ -124,9 +136,9 @@ int main(int argc, char **argv)
                   length, first_seed);
 
     double calls = (double)totals.calls;
-    printf("%" PRIu64 " calls, %" PRIu64
-           " invalid, %.3f%% changed the code, %.0f bytes on average, %" PRIu64 " at most\n",
-           totals.calls, totals.failed, 100 * (double)totals.changed / calls,
+    printf("%" PRIu64 " calls, %" PRIu64 " failed, %" PRIu64
+           " compared, %.3f%% changed the code, %.0f bytes on average, %" PRIu64 " at most\n",
+           totals.calls, totals.failed, totals.compared, 100 * (double)totals.changed / calls,
            (double)totals.bytes / calls, totals.most_bytes);
     spvmut_destroy(mutator);
     while (count)

@@ -1,27 +1,22 @@
-#include "mutator/steps/shapes/relaxed.h"
+#include "mutator/analysis/irrelevance.h"
+#include "mutator/steps/step.h"
 
 static bool add_relaxed_precision(struct step_context *cx, struct inst *site)
 {
-    if (!site->block->dead)
+    bool is_number =
+        type_is_made_of(site->type, SpvOpTypeInt) || type_is_made_of(site->type, SpvOpTypeFloat);
+    if (!is_number || type_width(site->type) != 32 || site->flags & INST_DECORATED ||
+        !module_is_shader(cx->module) || !computation_is_irrelevant(site))
         return false;
-    struct inst *value = site;
-    if (!site_is_pure(site) || site->flags & INST_DECORATED || !relaxed_suits(cx->module, site)) {
-        struct use *use = pick_operand(cx, site, relaxed_suits_type);
-        if (!use || !use_block(use)->dead || !module_is_shader(cx->module))
-            return false;
-        struct builder b = builder_before_use(use);
-        value = build(&b, SpvOpCopyObject, use->value->type, ID(use->value));
-        use_replace(use, value);
-    }
-    add_decoration(cx->module, value, SpvDecorationRelaxedPrecision);
+    add_decoration(cx->module, site, SpvDecorationRelaxedPrecision);
     return true;
 }
 
 const struct step step_add_relaxed_precision = {
-    .summary = "Gives RelaxedPrecision to a number, or a copy of one, in a block that never runs.",
+    .summary = "Decorates a value that cannot affect the outcome with RelaxedPrecision.",
     .covers = "add_relaxed_decoration",
     .effect = EFFECT_GROWS,
     .weight = 2,
-    .sites = site_has_free_operands,
+    .sites = site_is_pure,
     .apply = add_relaxed_precision,
 };

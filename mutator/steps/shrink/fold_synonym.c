@@ -41,7 +41,9 @@ static bool fold_synonym(struct step_context *cx, struct inst *site)
     if (!can_replace(site, value))
         return false;
 
-    if (site->synonyms)
+    if (original_of(site) != site) /* the set keeps its original, for shrinking to get back to */
+        facts_record_equal(cx->module, site, value);
+    else if (site->synonyms)
         facts_record_equal(cx->module, value, site);
     inst_replace_uses(site, value);
     remove_with_operands(cx->module, site);
