@@ -7,7 +7,7 @@ function(spvmut_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/scripts")
 endfunction()
 
-add_library(test-support STATIC support.c)
+add_library(test-support STATIC support.c steps/cases.c)
 target_link_libraries(test-support PUBLIC spvmut-cli spvmut-vulkan PkgConfig::cmocka)
 file(GLOB c_tests CONFIGURE_DEPENDS test_*.c steps/test_*.c)
 foreach(source IN LISTS c_tests)

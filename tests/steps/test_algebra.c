@@ -1,11 +1,10 @@
 /* The tables of identities, and the traps of the algebra and composite steps. */
 #include "mutator/steps/algebra/identities.h"
-#include "tests/support.h"
+#include "tests/steps/cases.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
 enum {
-    SEEDS = 48,
     WIDTH = 4, /* small enough to try every operand */
     VALUES = 1 << WIDTH,
     UNDEFINED = -1,
@@ -170,28 +169,19 @@ struct trap {
 /* The body computes %r, which is then used. %x is an input, and %u is undefined. */
 static struct spvmut_bytes module_of(const struct trap *trap)
 {
-    char *text = format("OpCapability Shader\n"
-                        "OpMemoryModel Logical GLSL450\n"
-                        "OpEntryPoint GLCompute %%main \"main\" %%index\n"
-                        "OpExecutionMode %%main LocalSize 1 1 1\n"
-                        "OpDecorate %%index BuiltIn LocalInvocationIndex\n"
-                        "%s\n"
-                        "%%void = OpTypeVoid\n%%void_fn = OpTypeFunction %%void\n"
-                        "%%bool = OpTypeBool\n%%uint = OpTypeInt 32 0\n%%int = OpTypeInt 32 1\n"
-                        "%%float = OpTypeFloat 32\n%%vec2 = OpTypeVector %%float 2\n"
-                        "%%zero = OpConstant %%uint 0\n"
-                        "%%u = OpUndef %%uint\n"
-                        "%%v = OpConstantNull %%vec2\n%%c = OpSpecConstantTrue %%bool\n"
-                        "%%input = OpTypePointer Input %%uint\n"
-                        "%%index = OpVariable %%input Input\n"
-                        "%%main = OpFunction %%void None %%void_fn\n%%entry = OpLabel\n"
-                        "%%x = OpLoad %%uint %%index\n"
-                        "%s\n"
-                        "OpReturn\nOpFunctionEnd\n",
-                        trap->annotations, trap->body);
-    struct spvmut_bytes bytes = from_assembly(text, 3);
-    free(text);
-    return bytes;
+    return module_from((struct module_text){
+        .minor_version = 3,
+        .header = joined("OpEntryPoint GLCompute %main \"main\" %index\n"
+                         "OpExecutionMode %main LocalSize 1 1 1\n"
+                         "OpDecorate %index BuiltIn LocalInvocationIndex\n",
+                         trap->annotations),
+        .declarations = "%bool = OpTypeBool\n%int = OpTypeInt 32 1\n"
+                        "%float = OpTypeFloat 32\n%vec2 = OpTypeVector %float 2\n"
+                        "%zero = OpConstant %uint 0\n%u = OpUndef %uint\n"
+                        "%v = OpConstantNull %vec2\n%c = OpSpecConstantTrue %bool\n"
+                        "%input = OpTypePointer Input %uint\n%index = OpVariable %input Input",
+        .body = joined("%x = OpLoad %uint %index\n", trap->body),
+    });
 }
 
 #define USED(type, code) "%r = " code "\n%use = OpCopyObject %" type " %r\n"
@@ -232,20 +222,13 @@ static const struct trap traps[] = {
 static void trap_is_avoided(void **state)
 {
     const struct trap *trap = *state;
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = trap->step, .steps = "1"});
+    struct spvmut *mutator = one_step(trap->step);
     struct spvmut_bytes module = module_of(trap);
-    assert_valid(module, "vulkan1.1");
     bool appears = false;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct spvmut_bytes mutant;
-        enum spvmut_status status =
-            spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant);
-        if (status == SPVMUT_NO_MUTANT)
-            continue;
-        assert_int_equal(status, SPVMUT_OK);
-        assert_valid(mutant, "vulkan1.1");
-        appears |= count_of_op(mutant, trap->op) > count_of_op(module, trap->op);
+        if (try_step(mutator, module, seed, &mutant))
+            appears |= count_of_op(mutant, trap->op) > count_of_op(module, trap->op);
     }
     assert_int_equal(appears, trap->appears);
 }
@@ -256,25 +239,17 @@ static void widths_keep_to_the_profile(void **state)
         (struct spvmut_options){.only = "widen-integers,split-integers,narrow-integers",
                                 .steps = "20",
                                 .profile = "original"});
-    struct spvmut_bytes module = seed_named("defined-bits.comp.spv");
-    struct spvmut_bytes mutant;
-    for (uint64_t seed = 0; seed < SEEDS; seed++)
-        assert_int_equal(spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant),
-                         SPVMUT_NO_MUTANT);
+    assert_declines(mutator, seed_named("defined-bits.comp.spv"));
 }
 
 int main(void)
 {
-    enum {
-        OTHERS = 3
-    };
-    struct CMUnitTest tests[OTHERS + COUNT_OF(traps)] = {
+    const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_holds_for_all_operands),
         cmocka_unit_test(every_side_builds_valid_code_that_it_matches),
         cmocka_unit_test(widths_keep_to_the_profile),
     };
-    for (size_t i = 0; i < COUNT_OF(traps); i++)
-        tests[OTHERS + i] =
-            (struct CMUnitTest){traps[i].name, trap_is_avoided, NULL, NULL, (void *)&traps[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    failed += run_rows(traps, trap_is_avoided);
+    return failed;
 }

@@ -1,61 +1,49 @@
 /* The traps of the control-flow steps, and the uniformity analysis that keeps them out of some. */
 #include "mutator/analysis/uniformity.h"
-#include "tests/support.h"
-
-enum {
-    SEEDS = 40
-};
+#include "tests/steps/cases.h"
 
 /* %x and %c differ between invocations, %u and %same do not, and %doubt is undefined. */
 static struct spvmut_bytes module_with(bool is_fragment, const char *body)
 {
-    char *text = format(
-        "OpCapability Shader\nOpCapability GroupNonUniformVote\n"
-        "OpCapability PhysicalStorageBufferAddresses\n"
-        "OpMemoryModel PhysicalStorageBuffer64 GLSL450\n%s\n"
-        "OpDecorate %%pushed Block\nOpMemberDecorate %%pushed 0 Offset 0\n"
-        "OpMemberDecorate %%pushed 1 Offset 8\n"
-        "%%void = OpTypeVoid\n%%void_fn = OpTypeFunction %%void\n%%bool = OpTypeBool\n"
-        "%%uint = OpTypeInt 32 0\n%%float = OpTypeFloat 32\n%%uvec2 = OpTypeVector %%uint 2\n"
-        "%%true = OpConstantTrue %%bool\n%%0u = OpConstant %%uint 0\n%%1u = OpConstant %%uint 1\n"
-        "%%2u = OpConstant %%uint 2\n%%3u = OpConstant %%uint 3\n%%1f = OpConstant %%float 1\n"
-        "%%doubt = OpUndef %%bool\n%%any = OpUndef %%uint\n"
-        "%%half_known = OpConstantComposite %%uvec2 %%1u %%any\n"
-        "%%address = OpTypePointer PhysicalStorageBuffer %%uint\n"
-        "%%pushed = OpTypeStruct %%uint %%address\n"
-        "%%to_pushed = OpTypePointer PushConstant %%pushed\n"
-        "%%to_word = OpTypePointer PushConstant %%uint\n"
-        "%%to_address = OpTypePointer PushConstant %%address\n"
-        "%%push = OpVariable %%to_pushed PushConstant\n"
-        "%%input = OpTypePointer Input %%uint\n%%index = OpVariable %%input Input\n"
-        "%%local = OpTypePointer Function %%uint\n"
-        "%%main = OpFunction %%void None %%void_fn\n%%entry = OpLabel\n"
-        "%%v = OpVariable %%local Function\n"
-        "%%x = OpLoad %%uint %%index\n%%c = OpIEqual %%bool %%x %%1u\n"
-        "%%word = OpAccessChain %%to_word %%push %%0u\n%%u = OpLoad %%uint %%word\n"
-        "%%same = OpIEqual %%bool %%u %%1u\n%s\nOpFunctionEnd\n"
-        "%%wait = OpFunction %%void None %%void_fn\n%%wait_entry = OpLabel\n"
-        "%%vote = OpGroupNonUniformAll %%bool %%3u %%true\nOpReturn\nOpFunctionEnd\n",
-        is_fragment ? "OpEntryPoint Fragment %main \"main\" %index %push\n"
-                      "OpExecutionMode %main OriginUpperLeft\n"
-                      "OpDecorate %index Location 0\nOpDecorate %index Flat"
-                    : "OpEntryPoint GLCompute %main \"main\" %index %push\n"
-                      "OpExecutionMode %main LocalSize 4 1 1\n"
-                      "OpDecorate %index BuiltIn LocalInvocationIndex",
-        body);
-    struct spvmut_bytes module = from_assembly(text, 5);
-    free(text);
-    assert_valid(module, "vulkan1.2");
-    return module;
+    return module_from((struct module_text){
+        .minor_version = 5,
+        .capabilities =
+            "OpCapability GroupNonUniformVote\nOpCapability PhysicalStorageBufferAddresses",
+        .addressing = "PhysicalStorageBuffer64",
+        .header = joined(is_fragment ? "OpEntryPoint Fragment %main \"main\" %index %push\n"
+                                       "OpExecutionMode %main OriginUpperLeft\n"
+                                       "OpDecorate %index Location 0\nOpDecorate %index Flat\n"
+                                     : "OpEntryPoint GLCompute %main \"main\" %index %push\n"
+                                       "OpExecutionMode %main LocalSize 4 1 1\n"
+                                       "OpDecorate %index BuiltIn LocalInvocationIndex\n",
+                         "OpDecorate %pushed Block\nOpMemberDecorate %pushed 0 Offset 0\n"
+                         "OpMemberDecorate %pushed 1 Offset 8"),
+        .declarations =
+            "%bool = OpTypeBool\n%float = OpTypeFloat 32\n%uvec2 = OpTypeVector %uint 2\n"
+            "%true = OpConstantTrue %bool\n%0u = OpConstant %uint 0\n%1u = OpConstant %uint 1\n"
+            "%2u = OpConstant %uint 2\n%3u = OpConstant %uint 3\n%1f = OpConstant %float 1\n"
+            "%doubt = OpUndef %bool\n%any = OpUndef %uint\n"
+            "%half_known = OpConstantComposite %uvec2 %1u %any\n"
+            "%address = OpTypePointer PhysicalStorageBuffer %uint\n"
+            "%pushed = OpTypeStruct %uint %address\n"
+            "%to_pushed = OpTypePointer PushConstant %pushed\n"
+            "%to_word = OpTypePointer PushConstant %uint\n"
+            "%to_address = OpTypePointer PushConstant %address\n"
+            "%push = OpVariable %to_pushed PushConstant\n"
+            "%input = OpTypePointer Input %uint\n%index = OpVariable %input Input\n" LOCAL_POINTER,
+        .body = joined("%v = OpVariable %local Function\n"
+                       "%x = OpLoad %uint %index\n%c = OpIEqual %bool %x %1u\n"
+                       "%word = OpAccessChain %to_word %push %0u\n%u = OpLoad %uint %word\n"
+                       "%same = OpIEqual %bool %u %1u\n",
+                       body),
+        .functions = CALLEE("%vote = OpGroupNonUniformAll %bool %3u %true\nOpReturn"),
+    });
 }
 
-#define BARRIER "OpControlBarrier %2u %2u %0u\n"
 #define DERIVATIVE "%d = OpDPdx %float %1f\n"
 #define VOTE "%all = OpGroupNonUniformAll %bool %3u %c\n"
 #define STORE "OpStore %v %x\n"
-#define IF(condition, then)                                                                        \
-    "OpSelectionMerge %fi None\nOpBranchConditional " condition                                    \
-    " %then %fi\n%then = OpLabel\n" then "OpBranch %fi\n%fi = OpLabel\n"
+#define IF(condition, then) SELECTION(condition, then "OpBranch %fi")
 #define SWITCH(selector, one, two)                                                                 \
     "OpSelectionMerge %end None\nOpSwitch " selector " %end 1 %one 2 %two\n%one = OpLabel\n" one   \
     "OpBranch %two\n%two = OpLabel\n" two "OpBranch %end\n%end = OpLabel\n"
@@ -81,7 +69,7 @@ static const struct step_case cases[] = {
      SpvOpSelectionMerge, -1},
     {"a vote under a varying condition is not flattened", "flatten-selection", IF("%c", NOT VOTE)},
     {"nor is a call that votes", "flatten-selection",
-     IF("%c", NOT "%r = OpFunctionCall %void %wait\n")},
+     IF("%c", NOT "%r = OpFunctionCall %void %f\n")},
     {"nor a derivative", "flatten-selection", IF("%c", NOT DERIVATIVE), .is_fragment = true},
     {"a barrier under a uniform condition is", "flatten-selection", IF("%same", NOT BARRIER),
      SpvOpControlBarrier, 0},
@@ -119,9 +107,7 @@ static const struct step_case cases[] = {
     {"the last copy leaves OpUnreachable", "return-from-construct", IN_DEFAULT("") STORE,
      SpvOpUnreachable, 1},
     {"an arm that returns is folded, and its merge block goes", "fold-selection",
-     "OpSelectionMerge %fi None\nOpBranchConditional %true %then %fi\n%then = OpLabel\nOpReturn\n"
-     "%fi = OpLabel\n" STORE,
-     SpvOpStore, -1},
+     SELECTION("%true", "OpReturn") STORE, SpvOpStore, -1},
 
     {"an if becomes a switch", "if-to-switch", IF("%c", STORE), SpvOpSwitch, 1},
     {"not if it breaks from an outer switch", "if-to-switch",
@@ -140,33 +126,8 @@ static const struct step_case cases[] = {
 static void case_holds(void **state)
 {
     const struct step_case *test = *state;
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = test->step, .steps = "1"});
-    char *body = format("%sOpReturn", test->body);
-    struct spvmut_bytes module = module_with(test->is_fragment, body);
-    free(body);
-    bool seen = test->op == SpvOpNop;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct spvmut_bytes mutant;
-        enum spvmut_status status =
-            spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant);
-        assert_int_equal(status, test->op == SpvOpNop ? SPVMUT_NO_MUTANT : SPVMUT_OK);
-        if (status != SPVMUT_OK)
-            continue;
-        assert_valid(mutant, "vulkan1.2");
-        seen |=
-            (int)count_of_op(mutant, test->op) - (int)count_of_op(module, test->op) == test->change;
-    }
-    assert_true(seen);
-}
-
-static struct inst *first_with_op(struct module *module, SpvOp op)
-{
-    foreach_inst_in_module (inst, module)
-        if (inst->op == op)
-            return inst;
-    fail();
-    return NULL;
+    assert_changes(one_step(test->step), module_with(test->is_fragment, test->body), test->op,
+                   test->change, WITH_SOME_SEED);
 }
 
 static bool depends_on_input(const struct inst *value)
@@ -185,18 +146,16 @@ static void only_uniform_branches_divide_convergent_code(void **state)
         const char *body;
         SpvOp op;
         bool is_convergent;
-    } regions[] = {
-        {STORE "OpReturn", SpvOpStore, false},
-        {BARRIER "OpReturn", SpvOpControlBarrier, true},
-        {"%e = OpGroupNonUniformAny %bool %3u %c\nOpReturn", SpvOpGroupNonUniformAny, true}};
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = "duplicate-region", .steps = "1"});
+    } regions[] = {{STORE, SpvOpStore, false},
+                   {BARRIER, SpvOpControlBarrier, true},
+                   {"%e = OpGroupNonUniformAny %bool %3u %c", SpvOpGroupNonUniformAny, true}};
+    struct spvmut *mutator = one_step("duplicate-region");
     for (size_t i = 0; i < COUNT_OF(regions); i++) {
         struct spvmut_bytes module = module_with(false, regions[i].body);
         bool varied = false;
         bool was_open = false;
         for (uint64_t seed = 0; seed < (uint64_t)SEEDS * 10; seed++) {
-            struct spvmut_bytes mutant = mutant_of(mutator, module, seed);
+            struct spvmut_bytes mutant = after(mutator, module, seed);
             if (count_of_op(mutant, regions[i].op) != 2)
                 continue;
             const struct inst *condition =
@@ -211,13 +170,12 @@ static void only_uniform_branches_divide_convergent_code(void **state)
 
 static void only_fragment_shaders_are_killed(void **state)
 {
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = "dead-block,end-dead-block", .steps = "8"});
+    struct spvmut *mutator = mutator_for("dead-block,end-dead-block", "8");
     for (int is_fragment = 0; is_fragment < 2; is_fragment++) {
-        struct spvmut_bytes module = module_with(is_fragment, STORE "OpReturn");
+        struct spvmut_bytes module = module_with(is_fragment, STORE);
         size_t kills = 0;
         for (uint64_t seed = 0; seed < SEEDS; seed++)
-            kills += count_of_op(mutant_of(mutator, module, seed), SpvOpKill);
+            kills += count_of_op(after(mutator, module, seed), SpvOpKill);
         assert_int_equal(kills > 0, is_fragment);
     }
 }
@@ -241,9 +199,8 @@ static void uniform_values_are_told_from_others(void **state)
          false},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        char *body = format("%s%%z = OpBitCount %%uint %%y\nOpReturn", values[i].makes_y);
+        const char *body = joined(values[i].makes_y, "%z = OpBitCount %uint %y");
         struct inst *z = first_with_op(parsed(module_with(false, body)), SpvOpBitCount);
-        free(body);
         if (value_is_uniform(z) != values[i].is_uniform)
             fail_msg("%s", values[i].makes_y);
     }
@@ -252,28 +209,24 @@ static void uniform_values_are_told_from_others(void **state)
 /* Folding a phi that is left with only a dead edge's value would equate that with a live one. */
 static void facts_survive_the_loss_of_an_edge(void **state)
 {
-    struct spvmut *mutator = mutator_with((struct spvmut_options){
-        .only = "wrap-in-selection,duplicate-region,return-from-construct,end-dead-block,"
-                "replace-dead-phi-entry,fold-synonym,replace-with-synonym",
-        .steps = "60"});
+    struct spvmut *mutator =
+        mutator_for("wrap-in-selection,duplicate-region,return-from-construct,end-dead-block,"
+                    "replace-dead-phi-entry,fold-synonym,replace-with-synonym",
+                    "60");
     struct spvmut_bytes module = seed_named("defined-calls.comp.spv");
     for (uint32_t seed = 0; seed < SEEDS * 5; seed++)
-        assert_true(assert_refines(module, mutant_of(mutator, module, seed), seed));
+        assert_true(assert_refines(module, after(mutator, module, seed), seed));
 }
 
 int main(void)
 {
-    enum {
-        OTHERS = 4
-    };
-    struct CMUnitTest tests[COUNT_OF(cases) + OTHERS] = {
+    const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_uniform_branches_divide_convergent_code),
         cmocka_unit_test(only_fragment_shaders_are_killed),
         cmocka_unit_test(uniform_values_are_told_from_others),
         cmocka_unit_test(facts_survive_the_loss_of_an_edge),
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i + OTHERS] =
-            (struct CMUnitTest){cases[i].name, case_holds, NULL, NULL, (void *)&cases[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    failed += run_rows(cases, case_holds);
+    return failed;
 }

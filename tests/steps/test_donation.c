@@ -1,52 +1,25 @@
 /* Donated code, spare calls and irrelevant values. */
 #include "mutator/analysis/irrelevance.h"
-#include "tests/support.h"
+#include "tests/steps/cases.h"
 
-enum {
-    SEEDS = 24
-};
+#define LOOP(body) LOOP_OF(body, "OpBranch %header")
+#define BRANCH_ON(value) "%t = OpIEqual %bool " value " %1u\n" SELECTION("%t", "OpBranch %fi")
 
-#define GLOBAL "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private\n"
-#define OF_UINT "%of_uint = OpTypeFunction %uint %uint\n"
-#define CALLEE(body)                                                                               \
-    "%f = OpFunction %uint None %of_uint\n%p = OpFunctionParameter %uint\n%f_entry = "             \
-    "OpLabel\n" body "\nOpFunctionEnd"
-#define LOOP(body)                                                                                 \
-    "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"          \
-    "%body = OpLabel\n" body "\n%latch = OpLabel\nOpBranch %header\n%end = OpLabel\n"
-#define BRANCH_ON(value)                                                                           \
-    "%t = OpIEqual %bool " value " %1u\nOpSelectionMerge %fi None\n"                               \
-    "OpBranchConditional %t %then %fi\n%then = OpLabel\nOpBranch %fi\n%fi = OpLabel\n"
-
-static bool try_step(const char *step, struct spvmut_bytes module, struct spvmut_bytes donor,
-                     uint64_t seed, struct spvmut_bytes *mutant)
+/* A donor lasts for one mutation. */
+static struct spvmut *donating(const char *step, struct spvmut_bytes donor)
 {
-    struct spvmut *mutator = mutator_with((struct spvmut_options){.only = step, .steps = "1"});
+    struct spvmut *mutator = one_step(step);
     spvmut_set_donor(mutator, donor.data, donor.size);
-    enum spvmut_status status =
-        spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, mutant);
-    if (status == SPVMUT_NO_MUTANT)
-        return false;
-    assert_int_equal(status, SPVMUT_OK);
-    assert_valid(*mutant, "vulkan1.1");
-    return true;
+    return mutator;
 }
 
-static bool applies(const char *step, struct spvmut_bytes module, struct spvmut_bytes donor)
+static bool donates(const char *step, struct spvmut_bytes donor, struct spvmut_bytes module)
 {
     struct spvmut_bytes mutant;
+    bool donated = false;
     for (uint64_t seed = 0; seed < SEEDS; seed++)
-        if (try_step(step, module, donor, seed, &mutant))
-            return true;
-    return false;
-}
-
-static struct spvmut_bytes after(const char *step, struct spvmut_bytes module,
-                                 struct spvmut_bytes donor)
-{
-    struct spvmut_bytes mutant;
-    assert_true(try_step(step, module, donor, 0, &mutant));
-    return keep(mutant);
+        donated |= try_step(donating(step, donor), module, seed, &mutant);
+    return donated;
 }
 
 static void hazards_are_guarded(void **state)
@@ -66,14 +39,13 @@ static void hazards_are_guarded(void **state)
     };
     struct spvmut_bytes module = seed_named("defined-bits.comp.spv");
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
-        struct spvmut_bytes donor =
-            shader(GLOBAL "%31u = OpConstant %uint 31\n%ones = OpConstant %uint 0xffffffff\n"
-                          "%float = OpTypeFloat 32\n%huge = OpConstant %float 1e30\n"
-                          "%pair = OpTypeArray %uint %2u\n%pairs = OpTypePointer Private %pair\n"
-                          "%w = OpVariable %pairs Private",
-                   bodies[i], "");
+        struct spvmut_bytes donor = shader(
+            GLOBAL "%31u = OpConstant %uint 31\n%ones = OpConstant %uint 0xffffffff\n"
+                   "%float = OpTypeFloat 32\n%huge = OpConstant %float 1e30\n" PRIVATE_PAIR("%w"),
+            bodies[i], "");
         assert_valid(donor, "vulkan1.1");
-        assert_true(assert_refines(module, after("donate-livesafe-function", module, donor), 0));
+        assert_true(assert_refines(
+            module, after(donating("donate-livesafe-function", donor), module, 0), 0));
     }
 }
 
@@ -81,9 +53,9 @@ static void a_loop_with_no_exit_to_force_is_only_donated_dead(void **state)
 {
     struct spvmut_bytes module = seed_named("defined-bits.comp.spv");
     struct spvmut_bytes donor = shader("", LOOP("OpBranch %latch") "OpUnreachable", "");
-    module = after("dead-block", module, donor);
-    assert_false(applies("donate-livesafe-function", module, donor));
-    assert_true(applies("donate-dead-function", module, donor));
+    module = after(one_step("dead-block"), module, 0);
+    assert_false(donates("donate-livesafe-function", donor, module));
+    assert_true(donates("donate-dead-function", donor, module));
 }
 
 static void every_seed_is_a_donor_within_the_original_profile(void **state)
@@ -97,7 +69,7 @@ static void every_seed_is_a_donor_within_the_original_profile(void **state)
     for (size_t i = 0; i < count; i++) {
         struct spvmut_bytes mutant;
         spvmut_set_donor(mutator, all[i].bytes.data, all[i].bytes.size);
-        if (spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, i, &mutant))
+        if (!try_step(mutator, module, i, &mutant))
             continue;
         donated++;
         assert_valid(mutant, "vulkan1.0");
@@ -110,18 +82,15 @@ static void every_seed_is_a_donor_within_the_original_profile(void **state)
 
 static void a_donor_whose_definitions_do_not_dominate_is_declined(void **state)
 {
-    struct spvmut_bytes donor =
-        shader("",
-               "OpSelectionMerge %fi None\nOpBranchConditional %c %then %fi\n%then = OpLabel\n"
-               "%y = OpNot %uint %x\nOpBranch %fi\n%fi = OpLabel\n%z = OpNot %uint %y\nOpReturn",
-               "");
-    assert_false(applies("donate-livesafe-function", seed_named("defined-bits.comp.spv"), donor));
+    struct spvmut_bytes donor = shader(
+        "", SELECTION("%c", "%y = OpNot %uint %x\nOpBranch %fi") "%z = OpNot %uint %y\nOpReturn",
+        "");
+    assert_false(donates("donate-livesafe-function", donor, seed_named("defined-bits.comp.spv")));
 }
 
 static void damaged_donors_break_no_rule_of_the_checker(void **state)
 {
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = "dead-block,donation", .steps = "6"});
+    struct spvmut *mutator = mutator_for("dead-block,donation", "6");
     struct spvmut_bytes module = keep(seed_named("defined-gcd.comp.spv"));
     size_t count;
     const struct seed *all = seeds(&count);
@@ -142,10 +111,9 @@ static void damaged_donors_break_no_rule_of_the_checker(void **state)
 
 static void a_dead_call_makes_no_cycle(void **state)
 {
-    struct spvmut *mutator = mutator_with(
-        (struct spvmut_options){.only = "dead-block,call-in-dead-block", .steps = "60"});
+    struct spvmut *mutator = mutator_for("dead-block,call-in-dead-block", "60");
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct spvmut_bytes mutant = mutant_of(mutator, seed_named("defined-calls.comp.spv"), seed);
+        struct spvmut_bytes mutant = after(mutator, seed_named("defined-calls.comp.spv"), seed);
         assert_valid(mutant, "vulkan1.0");
     }
 }
@@ -154,14 +122,10 @@ static void an_inlined_donation_shrinks_away(void **state)
 {
     struct spvmut_bytes seed = seed_named("defined-bits.comp.spv");
     struct spvmut_bytes donor = seed_named("defined-sort.comp.spv");
-    struct spvmut_bytes module =
-        after("inline-call", after("donate-livesafe-function", seed, donor), donor);
+    struct spvmut_bytes module = after(donating("donate-livesafe-function", donor), seed, 0);
+    module = after(one_step("inline-call"), module, 0);
     assert_true(count_of_op(module, SpvOpLoopMerge) > 0);
-    struct spvmut *mutator = mutator_with((struct spvmut_options){0});
-    struct spvmut_bytes smaller;
-    for (uint64_t call = 0; call < SEEDS; call++)
-        if (!spvmut_shrink(mutator, module.data, module.size, 100, call, &smaller))
-            module = keep(smaller);
+    module = shrunk(module);
     assert_int_equal(count_of_op(module, SpvOpLoopMerge), 0);
     assert_true(assert_refines(seed, module, 0));
 }
@@ -169,11 +133,11 @@ static void an_inlined_donation_shrinks_away(void **state)
 static void a_call_with_an_effect_stays(void **state)
 {
     const char *body = "%r = OpFunctionCall %uint %f %x\nOpReturn";
-    struct spvmut_bytes pure = shader(OF_UINT, body, CALLEE("OpReturnValue %p"));
+    struct spvmut_bytes pure = shader(UNARY_TYPE, body, UNARY("OpReturnValue %p"));
     struct spvmut_bytes writer =
-        shader(GLOBAL OF_UINT, body, CALLEE("OpStore %v %p\nOpReturnValue %p"));
-    assert_true(applies("remove-spare-call", pure, pure));
-    assert_false(applies("remove-spare-call", writer, writer));
+        shader(GLOBAL UNARY_TYPE, body, UNARY("OpStore %v %p\nOpReturnValue %p"));
+    assert_true(applies(one_step("remove-spare-call"), pure));
+    assert_declines(one_step("remove-spare-call"), writer);
 }
 
 /* Each case is about the one use of %y. Whatever BRANCH_ON reads is relevant. */
@@ -189,14 +153,14 @@ static void irrelevance_follows_the_value(void **state)
         {"%z = OpIAdd %uint %x %y\nOpStore %v %z\n", "", true},
         {"%z = OpUDiv %uint %x %y\n", "", false},
         {"OpStore %v %y\n%z = OpLoad %uint %v\n" BRANCH_ON("%z"), "", false},
-        {"%z = OpFunctionCall %uint %f %y\n", CALLEE("OpReturnValue %1u"), true},
-        {"%z = OpFunctionCall %uint %f %y\n", CALLEE("OpReturnValue %p"), false},
+        {"%z = OpFunctionCall %uint %f %y\n", UNARY("OpReturnValue %1u"), true},
+        {"%z = OpFunctionCall %uint %f %y\n", UNARY("OpReturnValue %p"), false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *body = format("%%y = OpNot %%uint %%x\n%sOpReturn", cases[i].body);
-        struct module *module = parsed(shader(GLOBAL OF_UINT, body, cases[i].callee));
+        struct module *module = parsed(shader(GLOBAL UNARY_TYPE, body, cases[i].callee));
         free(body);
-        struct inst *y = function_entry(module->functions.at[0])->label->next->next->next;
+        struct inst *y = first_with_op(module, SpvOpNot);
         assert_int_equal(use_is_irrelevant(y->uses), cases[i].is_irrelevant);
     }
 }
@@ -204,7 +168,7 @@ static void irrelevance_follows_the_value(void **state)
 static void what_a_synonym_is_made_from_is_relevant(void **state)
 {
     struct module *module = parsed(shader("", "%y = OpCopyObject %uint %x\nOpReturn", ""));
-    struct inst *y = function_entry(module->functions.at[0])->last->prev;
+    struct inst *y = first_with_op(module, SpvOpCopyObject);
     assert_true(use_is_irrelevant(y->operands));
     facts_record_equal(module, operand(y, 0), y);
     assert_false(use_is_irrelevant(y->operands));

@@ -1,9 +1,5 @@
 /* The loop steps: what they must emit, where they must decline, and how they undo each other. */
-#include "tests/support.h"
-
-enum {
-    SEEDS = 24
-};
+#include "tests/steps/cases.h"
 
 struct loop_case {
     const char *name, *step, *body;
@@ -12,10 +8,8 @@ struct loop_case {
 };
 
 static const char declarations[] =
-    "%4u = OpConstant %uint 4\n%5u = OpConstant %uint 5\n%ptr = OpTypePointer Private %uint\n"
-    "%a = OpVariable %ptr Private\n%b = OpVariable %ptr Private\n"
-    "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n"
-    "%both = OpVariable %pair_ptr Private";
+    "%4u = OpConstant %uint 4\n%5u = OpConstant %uint 5\n" GLOBAL_POINTER
+    "%a = OpVariable %global Private\n%b = OpVariable %global Private\n" PRIVATE_PAIR("%both");
 
 /* for (i = 0; i < bound; i++), entered from %before<n>, with `opening` before the test. */
 #define FOR(n, bound, opening, body, control)                                                      \
@@ -26,16 +20,13 @@ static const char declarations[] =
     "OpBranch %latch" n "\n%latch" n " = OpLabel\n%next" n " = OpIAdd %uint %i" n                  \
     " %1u\nOpBranch %header" n "\n%end" n " = OpLabel\n"
 #define LOOP(opening, body) FOR("", "%4u", opening, body, "None")
-#define IF_THEN_GO(target)                                                                         \
-    "OpSelectionMerge %fi None\nOpBranchConditional %c %then %fi\n%then = OpLabel\n"               \
-    "OpBranch " target "\n%fi = OpLabel\n"
+#define IF_THEN_GO(target) SELECTION("%c", "OpBranch " target)
 #define ADD(n, to, from)                                                                           \
     "%old" n " = OpLoad %uint " from "\n%new" n " = OpIAdd %uint %old" n " %x\nOpStore " to        \
     " %new" n "\n"
 #define TWO_LOOPS(second_bound, second_body)                                                       \
     FOR("1", "%4u", "", ADD("1", "%a", "%a"), "None")                                              \
     FOR("2", second_bound, "", second_body, "None") "OpReturn"
-#define BARRIER "OpControlBarrier %2u %2u %0u\n"
 
 static const struct loop_case cases[] = {
     {"a preheader merges the values of two ways in", "add-preheader",
@@ -56,7 +47,7 @@ static const struct loop_case cases[] = {
     {"a value that is used later leaves through a phi", "unroll-loop",
      LOOP("", "") "OpStore %a %i\nOpReturn", SpvOpPhi, 2},
     {"a pointer cannot", "unroll-loop",
-     LOOP("%p = OpAccessChain %ptr %both %0u\n", "") "OpStore %p %x\nOpReturn"},
+     LOOP("%p = OpAccessChain %global %both %0u\n", "") "OpStore %p %x\nOpReturn"},
     {"rotation repeats what comes before the test", "rotate-loop",
      LOOP("OpStore %a %i\n", "OpStore %b %i\n") "OpReturn", SpvOpStore, 1},
     {"and carries a value that only a phi of the body reads", "rotate-loop",
@@ -82,27 +73,11 @@ static const struct loop_case cases[] = {
     {"a counter that ends a loop is not idle", "remove-idle-counter", LOOP("", "") "OpReturn"},
 };
 
-static struct spvmut *mutator_for(const char *only, const char *steps)
-{
-    return mutator_with((struct spvmut_options){.only = only, .steps = steps});
-}
-
 static void case_holds(void **state)
 {
     const struct loop_case *test = *state;
-    struct spvmut *mutator = mutator_for(test->step, "1");
-    struct spvmut_bytes module = shader(declarations, test->body, "");
-    assert_valid(module, "vulkan1.1");
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct spvmut_bytes mutant;
-        assert_int_equal(spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant),
-                         test->op == SpvOpNop ? SPVMUT_NO_MUTANT : SPVMUT_OK);
-        if (test->op == SpvOpNop)
-            continue;
-        assert_valid(mutant, "vulkan1.1");
-        assert_int_equal(count_of_op(mutant, test->op),
-                         (int)count_of_op(module, test->op) + test->change);
-    }
+    assert_changes(one_step(test->step), shader(declarations, test->body, ""), test->op,
+                   test->change, WITH_EVERY_SEED);
 }
 
 static void a_promised_number_of_trips_is_dropped(void **state)
@@ -112,7 +87,7 @@ static void a_promised_number_of_trips_is_dropped(void **state)
     struct spvmut_bytes module =
         shader(declarations, FOR("", "%4u", "", "", "Unroll|DependencyLength 2") "OpReturn", "");
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        struct module *mutant = parsed(mutant_of(mutator_for(steps[i], "1"), module, 0));
+        struct module *mutant = parsed(after(one_step(steps[i]), module, 0));
         foreach_inst_in_module (inst, mutant)
             if (inst->op == SpvOpLoopMerge)
                 assert_int_equal(inst->words[2], SpvLoopControlUnrollMask);
@@ -122,13 +97,12 @@ static void a_promised_number_of_trips_is_dropped(void **state)
 static void assert_undone(struct spvmut_bytes module, const char *step, const char *undoing)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct spvmut_bytes grown = mutant_of(mutator_for(step, "1"), module, seed);
+        struct spvmut_bytes grown = after(one_step(step), module, seed);
         assert_int_equal(count_of_op(grown, SpvOpLoopMerge),
                          count_of_op(module, SpvOpLoopMerge) + 1);
-        struct spvmut_bytes shrunk = mutant_of(mutator_for(undoing, "200"), grown, seed);
-        assert_in_range(count_of_op(shrunk, SpvOpLoopMerge), 0,
-                        count_of_op(module, SpvOpLoopMerge));
-        assert_true(assert_refines(module, shrunk, (uint32_t)seed));
+        struct spvmut_bytes small = after(mutator_for(undoing, "200"), grown, seed);
+        assert_in_range(count_of_op(small, SpvOpLoopMerge), 0, count_of_op(module, SpvOpLoopMerge));
+        assert_true(assert_refines(module, small, (uint32_t)seed));
     }
 }
 
@@ -136,8 +110,8 @@ static void new_loops_can_be_removed(void **state)
 {
     assert_undone(seed_named("defined-switch.comp.spv"), "wrap-in-loop", "shrink");
     assert_undone(seed_named("defined-switch.comp.spv"), "count-to-constant", "shrink");
-    struct spvmut_bytes fused = mutant_of(mutator_for("fuse-loops", "9"),
-                                          seed_named("compute-neighbouring-loops.comp.spv"), 0);
+    struct spvmut_bytes fused =
+        after(mutator_for("fuse-loops", "9"), seed_named("compute-neighbouring-loops.comp.spv"), 0);
     assert_undone(fused, "distribute-loop", "fuse-loops");
 }
 
@@ -152,7 +126,7 @@ static void loop_steps_stack(void **state)
                                         "defined-phi-loop.spv", "defined-nested-exits.spv"};
     for (uint32_t seed = 0; seed < SEEDS * COUNT_OF(names); seed++) {
         struct spvmut_bytes module = seed_named(names[seed % COUNT_OF(names)]);
-        struct spvmut_bytes mutant = mutant_of(mutator, module, seed);
+        struct spvmut_bytes mutant = after(mutator, module, seed);
         assert_valid(mutant, "vulkan1.3");
         assert_true(assert_refines(module, mutant, seed));
     }
@@ -160,16 +134,12 @@ static void loop_steps_stack(void **state)
 
 int main(void)
 {
-    enum {
-        OTHERS = 3
-    };
-    struct CMUnitTest tests[COUNT_OF(cases) + OTHERS] = {
+    const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_promised_number_of_trips_is_dropped),
         cmocka_unit_test(new_loops_can_be_removed),
         cmocka_unit_test(loop_steps_stack),
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i + OTHERS] =
-            (struct CMUnitTest){cases[i].name, case_holds, NULL, NULL, (void *)&cases[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    failed += run_rows(cases, case_holds);
+    return failed;
 }

@@ -1,46 +1,11 @@
 /* Generated helpers, and the shapes and hints that come with them. */
 #include "mutator/ir/inst.h"
-#include "tests/support.h"
-
-enum {
-    SEEDS = 24
-};
-
-static struct spvmut_bytes after(const char *steps, const char *count, struct spvmut_bytes module,
-                                 uint64_t seed)
-{
-    return mutant_of(mutator_with((struct spvmut_options){.only = steps, .steps = count}), module,
-                     seed);
-}
-
-static void assert_declines_with(struct spvmut_options options, struct spvmut_bytes module)
-{
-    struct spvmut *mutator = mutator_with(options);
-    struct spvmut_bytes mutant;
-    for (uint64_t seed = 0; seed < SEEDS; seed++)
-        assert_int_equal(spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant),
-                         SPVMUT_NO_MUTANT);
-}
-
-static void assert_declines(const char *step, struct spvmut_bytes module)
-{
-    assert_declines_with((struct spvmut_options){.only = step}, module);
-}
-
-static struct spvmut_bytes shrunk(struct spvmut_bytes module)
-{
-    struct spvmut *mutator = mutator_with((struct spvmut_options){0});
-    struct spvmut_bytes smaller;
-    for (uint64_t call = 0; !spvmut_shrink(mutator, module.data, module.size, 100, call, &smaller);
-         call++)
-        module = keep(smaller);
-    return module;
-}
+#include "tests/steps/cases.h"
 
 /* Its only integer operands are in main. */
 static struct spvmut_bytes with_function(const char *function)
 {
-    return shader("%unary = OpTypeFunction %uint %uint", "%y = OpNot %uint %x\nOpReturn", function);
+    return shader(UNARY_TYPE, "%y = OpNot %uint %x\nOpReturn", function);
 }
 
 static void a_helper_is_reused_until_it_changes(void **state)
@@ -48,8 +13,8 @@ static void a_helper_is_reused_until_it_changes(void **state)
     /* One level of calls keeps the step out of the helper. */
     struct spvmut *mutator = mutator_with(
         (struct spvmut_options){.only = "lower-byte-swap", .steps = "3", .budget = "calls=1"});
-    struct spvmut_bytes module = mutant_of(mutator, with_function(""), 0);
-    module = mutant_of(mutator, module, 1);
+    struct spvmut_bytes module = after(mutator, with_function(""), 0);
+    module = after(mutator, module, 1);
     assert_int_equal(count_of_op(module, SpvOpFunctionCall), 12);
     assert_int_equal(count_of_op(module, SpvOpFunction), 2);
 
@@ -64,7 +29,8 @@ static void a_helper_is_reused_until_it_changes(void **state)
 static void a_helper_never_calls_itself(void **state)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++)
-        assert_valid(after("lower-byte-swap", "6", with_function(""), seed), "vulkan1.1");
+        assert_valid(after(mutator_for("lower-byte-swap", "6"), with_function(""), seed),
+                     "vulkan1.1");
 }
 
 static void shrinking_removes_all_that_these_steps_add(void **state)
@@ -77,74 +43,73 @@ static void shrinking_removes_all_that_these_steps_add(void **state)
                                   SpvOpName,       SpvOpSource,    SpvOpDecorateString};
     for (uint64_t seed = 0; seed < 8; seed++) {
         struct spvmut_bytes module = seed_named(names[seed % COUNT_OF(names)]);
-        struct spvmut_bytes small = shrunk(after(steps, "40", module, seed));
+        struct spvmut_bytes small = shrunk(after(mutator_for(steps, "40"), module, seed));
         assert_valid(small, "vulkan1.3");
         for (size_t i = 0; i < COUNT_OF(added); i++)
             assert_in_range(count_of_op(small, added[i]), 0, count_of_op(module, added[i]));
     }
 }
 
-#define PAIR                                                                                       \
-    "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n"                     \
-    "%a = OpVariable %pair_ptr Private\n%b = OpVariable %pair_ptr Private\n"                       \
-    "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private\n"                     \
-    "%local = OpTypePointer Function %uint"
+#define PAIR PRIVATE_PAIR("%a") "%b = OpVariable %pair_ptr Private\n" GLOBAL LOCAL_POINTER
 
 static void an_array_is_not_copied_onto_itself(void **state)
 {
-    assert_declines("lower-array-write", shader(PAIR, "OpCopyMemory %a %a\nOpReturn", ""));
+    assert_declines(one_step("lower-array-write"),
+                    shader(PAIR, "OpCopyMemory %a %a\nOpReturn", ""));
     struct spvmut_bytes copy = shader(PAIR, "OpCopyMemory %a %b\nOpReturn", "");
-    assert_int_equal(count_of_op(after("lower-array-write", "1", copy, 0), SpvOpLoopMerge), 1);
+    assert_int_equal(count_of_op(after(one_step("lower-array-write"), copy, 0), SpvOpLoopMerge), 1);
 }
 
 #define CALL "%r = OpFunctionCall %void %f\nOpReturn"
-#define CALLEE(body)                                                                               \
-    "%f = OpFunction %void None %void_fn\n%f_entry = OpLabel\n%own = OpVariable %local "           \
-    "Function\n" body "\nOpReturn\nOpFunctionEnd"
+#define WITH_LOCAL(body) CALLEE("%own = OpVariable %local Function\n" body "\nOpReturn")
 #define LOOP(body, end)                                                                            \
     "OpBranch %header\n%header = OpLabel\n" body "\nOpLoopMerge %end %header None\n"               \
     "OpBranchConditional %false %header %end\n%end = OpLabel\n" end
 
 static void only_calls_and_loops_without_effect_go(void **state)
 {
-    assert_declines("remove-idle-call", shader(PAIR, CALL, CALLEE("OpStore %v %1u")));
+    assert_declines(one_step("remove-idle-call"), shader(PAIR, CALL, WITH_LOCAL("OpStore %v %1u")));
     struct spvmut_bytes copy = shader(PAIR, "OpCopyMemory %a %b\nOpReturn", "");
-    struct spvmut_bytes unread = after("lower-array-write", "1", copy, 0);
-    assert_int_equal(count_of_op(after("remove-idle-call", "1", unread, 0), SpvOpFunctionCall), 0);
+    struct spvmut_bytes unread = after(one_step("lower-array-write"), copy, 0);
+    assert_int_equal(count_of_op(after(one_step("remove-idle-call"), unread, 0), SpvOpFunctionCall),
+                     0);
     copy = shader(PAIR, "OpCopyMemory %a %b\n%y = OpLoad %pair %a\nOpReturn", "");
-    assert_declines("remove-idle-call", after("lower-array-write", "1", copy, 0));
-    struct spvmut_bytes call = shader(PAIR, CALL, CALLEE("OpStore %own %1u"));
-    assert_int_equal(count_of_op(after("remove-idle-call", "1", call, 0), SpvOpFunctionCall), 0);
+    assert_declines(one_step("remove-idle-call"), after(one_step("lower-array-write"), copy, 0));
+    struct spvmut_bytes call = shader(PAIR, CALL, WITH_LOCAL("OpStore %own %1u"));
+    assert_int_equal(count_of_op(after(one_step("remove-idle-call"), call, 0), SpvOpFunctionCall),
+                     0);
 
-    assert_declines("remove-idle-loop",
-                    shader(PAIR, CALL, CALLEE(LOOP("OpStore %own %1u", "%y = OpLoad %uint %own"))));
-    assert_declines("remove-idle-loop",
-                    shader(PAIR, CALL, CALLEE(LOOP("%y = OpNot %uint %1u", "OpStore %v %y"))));
-    struct spvmut_bytes loop = shader(PAIR, CALL, CALLEE(LOOP("OpStore %own %1u", "")));
-    assert_int_equal(count_of_op(after("remove-idle-loop", "1", loop, 0), SpvOpLoopMerge), 0);
+    assert_declines(
+        one_step("remove-idle-loop"),
+        shader(PAIR, CALL, WITH_LOCAL(LOOP("OpStore %own %1u", "%y = OpLoad %uint %own"))));
+    assert_declines(one_step("remove-idle-loop"),
+                    shader(PAIR, CALL, WITH_LOCAL(LOOP("%y = OpNot %uint %1u", "OpStore %v %y"))));
+    struct spvmut_bytes loop = shader(PAIR, CALL, WITH_LOCAL(LOOP("OpStore %own %1u", "")));
+    assert_int_equal(count_of_op(after(one_step("remove-idle-loop"), loop, 0), SpvOpLoopMerge), 0);
 }
 
-static void precision_is_lowered_only_where_it_was_low(void **state)
+static void precision_that_is_high_and_matters_is_not_lowered(void **state)
 {
-    assert_declines("carry-relaxed-precision,add-relaxed-precision",
+    assert_declines(one_step("carry-relaxed-precision,add-relaxed-precision"),
                     seed_named("compute-float-math.comp.spv"));
 }
 
 static void a_fixed_pipeline_gets_no_new_demands(void **state)
 {
-    assert_declines_with(
-        (struct spvmut_options){.only = "add-unused-resource,add-unused-stage-variable,assume-true,"
-                                        "expect-value,annotate-variable,describe-function",
-                                .profile = "original"},
-        seed_named("fragment-mediump.frag.spv"));
-    assert_declines_with((struct spvmut_options){.only = "raise-version", .profile = "original"},
-                         with_function(""));
+    assert_declines(mutator_with((struct spvmut_options){
+                        .only = "add-unused-resource,add-unused-stage-variable,assume-true,"
+                                "expect-value,annotate-variable,describe-function",
+                        .profile = "original"}),
+                    seed_named("fragment-mediump.frag.spv"));
+    assert_declines(
+        mutator_with((struct spvmut_options){.only = "raise-version", .profile = "original"}),
+        with_function(""));
 }
 
 static void new_bindings_are_few_and_distinct(void **state)
 {
-    struct module *module =
-        parsed(after("add-unused-resource", "50", seed_named("defined-gcd.comp.spv"), 0));
+    struct module *module = parsed(
+        after(mutator_for("add-unused-resource", "50"), seed_named("defined-gcd.comp.spv"), 0));
     uint32_t taken = 0;
     foreach_inst_in_module (inst, module) {
         if (inst->op == SpvOpDecorate && inst->words[1] == SpvDecorationBinding) {
@@ -157,27 +122,29 @@ static void new_bindings_are_few_and_distinct(void **state)
 
 static struct spvmut_bytes old_storage_buffer(const char *marker, const char *exit)
 {
-    char *text = format(
-        "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %%main \"m\"\n"
-        "OpExecutionMode %%main LocalSize 1 1 1\nOpSourceExtension \"%s\"\n"
-        "OpDecorate %%Data BufferBlock\nOpMemberDecorate %%Data 0 Offset 0\n"
-        "OpDecorate %%data DescriptorSet 0\nOpDecorate %%data Binding 0\n"
-        "%%void = OpTypeVoid\n%%fn = OpTypeFunction %%void\n%%uint = OpTypeInt 32 0\n"
-        "%%bool = OpTypeBool\n%%true = OpConstantTrue %%bool\n%%0u = OpConstant %%uint 0\n"
-        "%%Data = OpTypeStruct %%uint\n%%Data_ptr = OpTypePointer Uniform %%Data\n"
-        "%%word_ptr = OpTypePointer Uniform %%uint\n%%data = OpVariable %%Data_ptr Uniform\n"
-        "%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
-        "%%word = OpAccessChain %%word_ptr %%data %%0u\nOpStore %%word %%0u\n%s\n"
-        "%%end = OpLabel\nOpReturn\nOpFunctionEnd\n",
-        marker, exit);
-    struct spvmut_bytes module = from_assembly(text, 0);
-    free(text);
+    char *header = format("%sOpSourceExtension \"%s\"\n"
+                          "OpDecorate %%Data BufferBlock\nOpMemberDecorate %%Data 0 Offset 0\n"
+                          "OpDecorate %%data DescriptorSet 0\nOpDecorate %%data Binding 0",
+                          COMPUTE("1"), marker);
+    char *body = format("%%word = OpAccessChain %%word_ptr %%data %%0u\nOpStore %%word %%0u\n"
+                        "%s\n%%end = OpLabel",
+                        exit);
+    struct spvmut_bytes module = module_from((struct module_text){
+        .header = header,
+        .declarations =
+            "%bool = OpTypeBool\n%true = OpConstantTrue %bool\n%0u = OpConstant %uint 0\n"
+            "%Data = OpTypeStruct %uint\n%Data_ptr = OpTypePointer Uniform %Data\n"
+            "%word_ptr = OpTypePointer Uniform %uint\n%data = OpVariable %Data_ptr Uniform",
+        .body = body,
+    });
+    free(header);
+    free(body);
     return module;
 }
 
 static void assert_raised_to(struct spvmut_bytes module, uint32_t minor, const char *env)
 {
-    struct spvmut_bytes raised = after("raise-version", "10", module, 0);
+    struct spvmut_bytes raised = after(mutator_for("raise-version", "10"), module, 0);
     assert_int_equal(words_of(raised).at[1], SPIRV_VERSION(1, minor));
     assert_valid(raised, env);
     assert_true(assert_refines(module, raised, 0));
@@ -189,33 +156,30 @@ static void the_version_rises_as_far_as_environment_and_code_allow(void **state)
     assert_raised_to(old_storage_buffer("", "OpBranchConditional %true %end %end"), 5, "vulkan1.2");
     assert_raised_to(old_storage_buffer("spvmut/1 settings env=vulkan1.1", "OpBranch %end"), 3,
                      "vulkan1.1");
-    assert_declines("raise-version",
+    assert_declines(one_step("raise-version"),
                     old_storage_buffer("spvmut/1 settings env=vulkan1.0", "OpBranch %end"));
 }
 
 static struct spvmut_bytes electing(const char *capabilities)
 {
-    char *text =
-        format("OpCapability Shader\n%s\nOpMemoryModel Logical GLSL450\n"
-               "OpEntryPoint GLCompute %%main \"m\"\nOpExecutionMode %%main LocalSize 1 1 1\n"
-               "%%void = OpTypeVoid\n%%fn = OpTypeFunction %%void\n%%uint = OpTypeInt 32 0\n"
-               "%%bool = OpTypeBool\n%%subgroup = OpConstant %%uint 3\n%%main = OpFunction %%void "
-               "None %%fn\n"
-               "%%entry = OpLabel\n%%first = OpGroupNonUniformElect %%bool %%subgroup\nOpReturn\n"
-               "OpFunctionEnd\n",
-               capabilities);
-    struct spvmut_bytes module = from_assembly(text, 3);
-    free(text);
-    return module;
+    return module_from((struct module_text){
+        .minor_version = 3,
+        .capabilities = capabilities,
+        .header = COMPUTE("1"),
+        .declarations = "%bool = OpTypeBool\n%subgroup = OpConstant %uint 3",
+        .body = "%first = OpGroupNonUniformElect %bool %subgroup",
+    });
 }
 
 static void a_capability_stays_for_one_that_it_implies(void **state)
 {
-    assert_declines("remove-unused-requirement", electing("OpCapability GroupNonUniformVote"));
+    assert_declines(one_step("remove-unused-requirement"),
+                    electing("OpCapability GroupNonUniformVote"));
     struct spvmut_bytes both =
         electing("OpCapability GroupNonUniform\nOpCapability GroupNonUniformVote");
-    assert_int_equal(count_of_op(after("remove-unused-requirement", "5", both, 0), SpvOpCapability),
-                     2);
+    assert_int_equal(
+        count_of_op(after(mutator_for("remove-unused-requirement", "5"), both, 0), SpvOpCapability),
+        2);
 }
 
 int main(void)
@@ -226,7 +190,7 @@ int main(void)
         cmocka_unit_test(shrinking_removes_all_that_these_steps_add),
         cmocka_unit_test(an_array_is_not_copied_onto_itself),
         cmocka_unit_test(only_calls_and_loops_without_effect_go),
-        cmocka_unit_test(precision_is_lowered_only_where_it_was_low),
+        cmocka_unit_test(precision_that_is_high_and_matters_is_not_lowered),
         cmocka_unit_test(a_fixed_pipeline_gets_no_new_demands),
         cmocka_unit_test(new_bindings_are_few_and_distinct),
         cmocka_unit_test(the_version_rises_as_far_as_environment_and_code_allow),

@@ -1,31 +1,12 @@
 /* Where single steps must apply, and where they must decline. */
-#include "tests/support.h"
+#include "tests/steps/cases.h"
 
-enum {
-    SEEDS = 24
-};
+#define LOOP(body, latch, rest)                                                                    \
+    LOOP_OF(body, latch "OpBranchConditional %c %header %end") rest "OpReturn"
+#define PAIR PRIVATE_PAIR("%v") GLOBAL_POINTER
+#define IF(then) SELECTION("%true", then)
 
-struct step_case {
-    const char *name, *step;
-    const char *declarations, *body, *functions;
-    SpvOp op;   /* one step changes the number of these by `change`, with some seed */
-    int change; /* with SpvOpNop: the step never applies */
-};
-
-#define LOOP(body, latch, after)                                                                   \
-    "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"          \
-    "%body = OpLabel\n" body "%latch = OpLabel\n" latch "OpBranchConditional %c %header %end\n"    \
-    "%end = OpLabel\n" after "OpReturn"
-#define PRIVATE_PAIR                                                                               \
-    "%pair = OpTypeArray %uint %2u\n%pair_ptr = OpTypePointer Private %pair\n"                     \
-    "%global = OpTypePointer Private %uint\n%v = OpVariable %pair_ptr Private"
-#define CALLEE(body)                                                                               \
-    "%f = OpFunction %void None %void_fn\n%f_entry = OpLabel\n" body "\nOpFunctionEnd"
-#define IF(then)                                                                                   \
-    "OpSelectionMerge %fi None\nOpBranchConditional %true %then %fi\n%then = OpLabel\n" then       \
-    "\n%fi = OpLabel\n"
-
-static const struct step_case cases[] = {
+static const struct shader_case cases[] = {
     {"a break skips the latch", "dead-break", "",
      LOOP("OpBranch %latch\n", "%y = OpNot %uint %x\n", ""), "", SpvOpBranchConditional, 1},
     {"but not a value that is used after the loop", "dead-break", "",
@@ -38,13 +19,10 @@ static const struct step_case cases[] = {
           "%z = OpNot %uint %y\n", ""),
      ""},
     {"a break does not wake an unreachable merge block", "dead-break", "",
-     "OpBranch %header\n%header = OpLabel\nOpLoopMerge %end %latch None\nOpBranch %body\n"
-     "%body = OpLabel\nOpBranch %latch\n%latch = OpLabel\nOpBranch %header\n%end = "
-     "OpLabel\nOpUnreachable",
-     ""},
+     LOOP_OF("OpBranch %latch", "OpBranch %header") "OpUnreachable", ""},
 
-    {"inlining turns an initializer into a store", "inline-call",
-     "%local = OpTypePointer Function %uint", "%r = OpFunctionCall %void %f\nOpReturn",
+    {"inlining turns an initializer into a store", "inline-call", LOCAL_POINTER,
+     "%r = OpFunctionCall %void %f\nOpReturn",
      CALLEE("%v = OpVariable %local Function %1u\nOpReturn"), SpvOpStore, 1},
     {"a callee with two returns stays", "inline-call", "", "%r = OpFunctionCall %void %f\nOpReturn",
      CALLEE(IF("OpReturn") "OpReturn")},
@@ -66,23 +44,18 @@ static const struct step_case cases[] = {
      "%y = OpBitwiseXor %uint %x %2u\n%z = OpSNegate %uint %y\nOpReturn", "", SpvOpBitFieldInsert,
      2},
     {"a specialization constant's default is not its value", "fold-selection",
-     "%maybe = OpSpecConstantTrue %bool",
-     "OpSelectionMerge %fi None\nOpBranchConditional %maybe %then %fi\n%then = OpLabel\nOpBranch "
-     "%fi\n%fi = OpLabel\nOpReturn",
-     ""},
+     "%maybe = OpSpecConstantTrue %bool", SELECTION("%maybe", "OpBranch %fi") "OpReturn", ""},
     {"a constant's is", "fold-selection", "", IF("OpBranch %fi") "OpReturn", "",
      SpvOpSelectionMerge, -1},
     {"a selection that is left early keeps its merge", "fold-selection", "",
      IF("OpBranchConditional %c %fi %more\n%more = OpLabel\nOpBranch %fi") "OpReturn", ""},
     {"a block stays before one that it dominates", "move-block-down", "",
      "OpBranch %next\n%next = OpLabel\nOpReturn", ""},
-    {"a store that is read stays", "remove-unread-variable",
-     "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private",
+    {"a store that is read stays", "remove-unread-variable", GLOBAL,
      "OpStore %v %x\n%y = OpLoad %uint %v\nOpReturn", ""},
-    {"one that is not, goes", "remove-unread-variable",
-     "%global = OpTypePointer Private %uint\n%v = OpVariable %global Private",
-     "OpStore %v %x\nOpReturn", "", SpvOpStore, -1},
-    {"a constant does not become an index that is out of range", "fold-synonym", PRIVATE_PAIR,
+    {"one that is not, goes", "remove-unread-variable", GLOBAL, "OpStore %v %x\nOpReturn", "",
+     SpvOpStore, -1},
+    {"a constant does not become an index that is out of range", "fold-synonym", PAIR,
      "%i = OpCopyObject %uint %2u\n%p = OpAccessChain %global %v %i\nOpReturn", ""},
     {"a function with one call is absorbed", "absorb-function", "",
      "%r = OpFunctionCall %void %f\nOpReturn", CALLEE("%y = OpNot %uint %1u\nOpReturn"),
@@ -90,31 +63,9 @@ static const struct step_case cases[] = {
     {"one with two is not", "absorb-function", "",
      "%r = OpFunctionCall %void %f\n%s = OpFunctionCall %void %f\nOpReturn", CALLEE("OpReturn")},
     {"an entry point is no unused function", "remove-unused-function", "", "OpReturn", ""},
-    {"an index that may be out of bounds is not promised in bounds", "toggle-access-chain",
-     PRIVATE_PAIR, "%p = OpAccessChain %global %v %x\nOpReturn", ""},
+    {"an index that may be out of bounds is not promised in bounds", "toggle-access-chain", PAIR,
+     "%p = OpAccessChain %global %v %x\nOpReturn", ""},
 };
-
-static void case_holds(void **state)
-{
-    const struct step_case *test = *state;
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = test->step, .steps = "1"});
-    struct spvmut_bytes module = shader(test->declarations, test->body, test->functions);
-    assert_valid(module, "vulkan1.1");
-    bool seen = test->op == SpvOpNop;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct spvmut_bytes mutant;
-        enum spvmut_status status =
-            spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant);
-        assert_int_equal(status, test->op == SpvOpNop ? SPVMUT_NO_MUTANT : SPVMUT_OK);
-        if (status == SPVMUT_OK) {
-            assert_valid(mutant, "vulkan1.1");
-            seen |= (int)count_of_op(mutant, test->op) - (int)count_of_op(module, test->op) ==
-                    test->change;
-        }
-    }
-    assert_true(seen);
-}
 
 /* Not every validator checks these, so the tests look themselves. */
 static void assert_after_steps(const char *seed_name, void (*check)(const struct inst *inst))
@@ -179,12 +130,11 @@ static void kernels_without_structure_stay_valid(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(cases) + 2] = {
+    const struct CMUnitTest tests[] = {
         cmocka_unit_test(image_operands_stay_as_vulkan_needs_them),
         cmocka_unit_test(kernels_without_structure_stay_valid),
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i + 2] =
-            (struct CMUnitTest){cases[i].name, case_holds, NULL, NULL, (void *)&cases[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    failed += run_rows(cases, shader_case_holds);
+    return failed;
 }
