@@ -12,7 +12,7 @@ struct run {
     struct schedule *schedule;
     struct step_context cx;
     struct random random;
-    site_indexes indexes;
+    struct site_indexes indexes;
     uint64_t fuel_spent;
     struct problem *problem;
     bool check, broken;
@@ -57,6 +57,7 @@ static bool make_attempt(struct run *run, const struct listed_step *listed, uint
     run->cx.random = (struct random){seed};
     run->cx.granted = (struct growth){0};
     run->cx.runs = 0;
+    module->first_new_id = module->bound;
     struct size before = size_of(module);
     uint64_t tries = 0;
     bool applied = apply_somewhere(&run->cx, &run->indexes, listed->step, &tries);

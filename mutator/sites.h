@@ -1,18 +1,25 @@
 /* Offers a step random sites of the kind that it asks for, at a cost that does not grow with the
- * module: each kind has an index, made on first use, that catches up with new instructions. */
+ * module: instructions are kept in buckets by opcode, made on first use and then caught up. */
 #pragma once
 
 #include "mutator/steps/step.h"
 
-struct site_index {
-    inst_test *test;
-    const inst_list *source;
-    uint32_t scanned;
-    inst_list sites;
+enum {
+    CORE_OPCODES = 448, /* extensions' opcodes share one bucket */
+    MOST_BUCKETS = UINT8_MAX
 };
 
-typedef LIST(struct site_index) site_indexes;
+struct site_index {
+    uint32_t scanned, bucket_count;
+    inst_list *buckets;
+    uint8_t *bucket_of; /* by opcode, from 1 */
+};
+
+/* All zero is empty. */
+struct site_indexes {
+    struct site_index body, globals;
+};
 
 /* Tries the step at a few sites, until it applies. Counts each in *tries. */
-bool apply_somewhere(struct step_context *cx, site_indexes *indexes, const struct step *step,
+bool apply_somewhere(struct step_context *cx, struct site_indexes *indexes, const struct step *step,
                      uint64_t *tries);

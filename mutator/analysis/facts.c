@@ -23,8 +23,29 @@ static struct synonyms *set_of(struct module *module, struct inst *value)
     return value->synonyms;
 }
 
+static bool leads_straight_to(const struct block *block, const struct block *later)
+{
+    enum {
+        MOST_BLOCKS = 8
+    };
+    for (int i = 0; block && block != later && i < MOST_BLOCKS; i++)
+        block = block->last->op == SpvOpBranch ? operand(block->last, 0)->block : NULL;
+    return block && block == later;
+}
+
+/* A value may equal its original only because of where it is, such as after a loop. An earlier
+ * value that it equals there need not equal that original everywhere. */
+static bool is_transitive(const struct module *module, struct inst *a, struct inst *b)
+{
+    return b->id >= module->first_new_id || (original_of(a) == a && original_of(b) == b) ||
+           a->block == b->block || leads_straight_to(a->block, b->block) ||
+           leads_straight_to(b->block, a->block);
+}
+
 void facts_record_equal(struct module *module, struct inst *original, struct inst *copy)
 {
+    if (!is_transitive(module, original, copy))
+        return;
     struct synonyms *set = set_of(module, original);
     struct synonyms *other = copy->synonyms;
     if (!other) {

@@ -10,6 +10,8 @@ struct synonyms {
     inst_list members;
 };
 
+/* For two that are equal wherever both are available. If `copy` is new in this step, it must come
+ * after `original`. Otherwise the fact is dropped where it might make others false. */
 void facts_record_equal(struct module *module, struct inst *original, struct inst *copy);
 
 /* The value itself, if it has no synonyms. */

@@ -125,7 +125,8 @@ struct module {
 
     uint32_t version, generator, bound, schema;
     uint32_t word_count, inst_count, id_count, block_count, synonym_count;
-    uint32_t edits; /* instructions placed or removed so far */
+    uint32_t edits;        /* instructions placed or removed so far */
+    uint32_t first_new_id; /* of the running step */
     uint32_t features, last_mark;
     bool big_endian; /* as it was read */
     bool opaque;     /* holds words that we cannot read, so ids keep their numbers */

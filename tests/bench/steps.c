@@ -2,8 +2,9 @@
  * with the linked validator and the interpreter.
  *
  * Usage: bench-steps STEP,... TIMES FILE...
- * A name may be a family, or "all". It prints, for each step: how often a call applies it; the
- * time that it adds to a call; and how many results were invalid, differed, and were compared.
+ * A name may be a family, or "all". It prints, for each step: how many attempts apply it; the time
+ * that an attempt adds to a call, first use of the analyses included; and how many results were
+ * invalid, differed, and were compared. VALIDATE_ONLY=1 leaves out the checker and interpreter.
  * The first failures are saved as failed-STEP-N.spv and failed-STEP-N-input.spv. */
 #include "cli/command.h"
 #include "cli/process.h"
@@ -16,7 +17,7 @@
 enum {
     AGES = 4,
     MOST_SAVED = 3,
-    CALLS_PER_APPLICATION = 300, /* at most, before a rare step is given up */
+    CALLS_PER_APPLICATION = 200, /* at most, before a rare step is given up */
 };
 
 struct tally {
@@ -80,7 +81,8 @@ static void judge(struct tally *tally, const struct test_case *input, struct spv
     struct verdict verdict = {0};
     if (!validate_as_mutant(&mutant, input, &verdict.detail))
         tally->invalid++;
-    else if ((verdict = judge_equivalence(input->module, mutant.module, (uint32_t)tally->calls))
+    else if (!getenv("VALIDATE_ONLY") &&
+             (verdict = judge_equivalence(input->module, mutant.module, (uint32_t)tally->calls))
                  .kind)
         tally->differing++;
     else
@@ -104,7 +106,7 @@ static double timed_call(struct spvmut *mutator, size_t call, struct spvmut_byte
 
 static bool measure(const char *step, size_t times)
 {
-    struct spvmut_options options = {.only = step, .steps = "1", .budget = "fuel=8"};
+    struct spvmut_options options = {.only = step, .steps = "1", .budget = "fuel=1"};
     struct spvmut *mutator = open_mutator(options, &report);
     struct spvmut *idle = open_mutator((struct spvmut_options){.steps = "0"}, &report);
     options.check = true;
@@ -115,12 +117,13 @@ static bool measure(const char *step, size_t times)
         timed_call(idle, tally.calls, &mutant); /* to warm the cache for both */
         double base = timed_call(idle, tally.calls, &mutant);
         double seconds = timed_call(mutator, tally.calls, &mutant);
+        tally.seconds += seconds - base;
         if (!mutant.data)
             continue;
         tally.applied++;
-        tally.seconds += seconds - base;
-        struct spvmut_bytes again;
-        timed_call(checked, tally.calls, &again);
+        struct spvmut_bytes again = mutant;
+        if (!getenv("VALIDATE_ONLY"))
+            timed_call(checked, tally.calls, &again);
         if (again.data) {
             judge(&tally, &pool[tally.calls % pool_count], mutant);
         } else {
@@ -128,11 +131,11 @@ static bool measure(const char *step, size_t times)
             note_failure(&tally, &pool[tally.calls % pool_count], mutant, report.text);
         }
     }
-    printf("%-30s applies in %5.1f%% of calls, %6.2f us; of %zu: %zu invalid, %zu differ, %zu "
+    printf("%-30s applies in %5.1f%% of attempts, %6.2f us; of %zu: %zu invalid, %zu differ, %zu "
            "compared\n",
            step, 100.0 * (double)tally.applied / (double)tally.calls,
-           tally.applied ? 1e6 * tally.seconds / (double)tally.applied : 0, tally.applied,
-           tally.invalid, tally.differing, tally.compared);
+           1e6 * tally.seconds / (double)tally.calls, tally.applied, tally.invalid, tally.differing,
+           tally.compared);
     fflush(stdout);
     spvmut_destroy(mutator);
     spvmut_destroy(idle);
