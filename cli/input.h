@@ -16,7 +16,7 @@ struct input read_input(const char *path, const char *env);
 struct input read_donor(const char *path);
 /* The two halves of read_input. */
 struct input read_bytes(const char *path);
-struct input input_as_module(const char *path, struct input bytes, const char *env);
+struct input input_as_module(const char *path, struct input input, const char *env);
 
 /* Assembly has no version but in a comment. Without one, the environment or validity decides. */
 void choose_version(struct words module, uint32_t stated, const char *env);

@@ -58,14 +58,13 @@ static void evict(struct arena *arena, struct site_index *index, inst_list *buck
 }
 
 struct offer {
-    inst_list *buckets[MOST_BUCKETS];
+    inst_list **buckets;
     uint32_t bucket_count, site_count;
 };
 
 static void gather(struct arena *arena, struct site_index *index, inst_test *test,
                    struct offer *offer)
 {
-    offer->bucket_count = offer->site_count = 0;
     for (uint32_t i = 0; i < index->bucket_count; i++) {
         inst_list *bucket = &index->buckets[i];
         while (bucket->count && is_stale(index, bucket, bucket->at[0]))
@@ -99,7 +98,7 @@ bool apply_somewhere(struct step_context *cx, struct site_indexes *indexes, cons
 
     struct module *module = cx->module;
     struct site_index *index = step->scope == SCOPE_BODY ? &indexes->body : &indexes->globals;
-    struct offer offer;
+    struct offer offer = {arena_array(module->scratch, inst_list *, MOST_BUCKETS)};
     catch_up(module->arena, index, step->scope == SCOPE_BODY ? &module->body : &module->globals);
     gather(module->arena, index, step->sites, &offer);
 

@@ -18,6 +18,12 @@ struct number_type {
     uint32_t width;
 };
 
+static const char *setting(const char *name, const char *otherwise)
+{
+    const char *value = getenv(name);
+    return value ? value : otherwise;
+}
+
 static void write_header(FILE *text, const struct operation_case *c, struct number_type type)
 {
     static const char *const subgroup_kinds[] = {
@@ -175,8 +181,7 @@ static bool compare(const struct operation_case *c, struct number_type type, uin
     struct arena arena = {0};
     struct program program;
     program_load(&program, &arena, module.at, module.count, &(struct program_options){0});
-    uint32_t workgroups =
-        getenv("WORKGROUPS") ? (uint32_t)strtoul(getenv("WORKGROUPS"), NULL, 10) : 4;
+    uint32_t workgroups = (uint32_t)strtoul(setting("WORKGROUPS", "4"), NULL, 10);
     /* Lenient, so that an operand that is out of range spoils only its own result. */
     struct launch launch = {.workgroups = {workgroups, 1, 1},
                             .subgroup_size = driver_subgroup_size(driver),
@@ -205,7 +210,7 @@ static bool compare(const struct operation_case *c, struct number_type type, uin
 static void operations_agree(void **state)
 {
     struct message why;
-    driver = driver_open(getenv("SPVMUT_DRIVER") ? getenv("SPVMUT_DRIVER") : "llvmpipe", &why);
+    driver = driver_open(setting("SPVMUT_DRIVER", "llvmpipe"), &why);
     if (!driver)
         fail_msg("%s", why.text);
     uint32_t failures = 0;
@@ -213,7 +218,7 @@ static void operations_agree(void **state)
     uint32_t compared = 0;
     for (const struct operation_case *c = operation_cases; c->code; c++) {
         for (uint32_t bit = 0; bit < 8; bit++) {
-            if (!(c->types >> bit & 1) || (getenv("ONLY") && !strstr(c->code, getenv("ONLY"))))
+            if (!(c->types >> bit & 1))
                 continue;
             cases++;
             compared += compare(c, (struct number_type){bit >= 4, 8U << bit % 4}, &failures);

@@ -9,8 +9,8 @@
 struct comparison {
     const char *name;
     uint32_t orders;
-    double tolerance;
     bool is_percentage;
+    double tolerance;
 };
 
 static struct comparison take_comparison(struct script *script)

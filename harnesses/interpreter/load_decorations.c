@@ -36,13 +36,13 @@ static uint32_t *field_of(struct decorations *decorations, uint32_t decoration)
 static void apply(struct decorations *decorations, const struct inst *annotation, uint32_t first)
 {
     uint32_t decoration = annotation->words[first];
-    uint32_t *field = field_of(decorations, decoration);
-    if (field && first + 1 < annotation->word_count)
-        *field = annotation->words[first + 1];
     if (decoration < 64)
         decorations->present |= (uint64_t)1 << decoration;
     decorations->no_signed_wrap |= decoration == SpvDecorationNoSignedWrap;
     decorations->no_unsigned_wrap |= decoration == SpvDecorationNoUnsignedWrap;
+    uint32_t *field = field_of(decorations, decoration);
+    if (field && first + 1 < annotation->word_count)
+        *field = annotation->words[first + 1];
 }
 
 static struct decorations *own(struct loader *l, const struct inst *target)
@@ -60,7 +60,7 @@ static struct decorations *own_member(struct loader *l, const struct inst *type,
     require(&l->m, type->op == SpvOpTypeStruct && member < type->word_count);
     if (!decorations->members)
         decorations->members = machine_zeroed(&l->m, type->word_count, sizeof *decorations);
-    return &decorations->members[member];
+    return decorations->members + member;
 }
 
 static void apply_group(struct loader *l, struct decorations *decorations, const struct inst *group)

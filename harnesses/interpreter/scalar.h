@@ -62,5 +62,6 @@ static inline void inherit_doubt(struct scalar *result, const struct scalar *ope
 
 static inline int64_t sign_extend(uint64_t bits, uint32_t width)
 {
-    return (int64_t)(bits << (64 - width)) >> (64 - width);
+    uint32_t spare = (64 - width) % 64;
+    return (int64_t)(bits << spare) >> spare;
 }

@@ -1,6 +1,5 @@
 /* Invocations run one after another, so what depends on their order is made unknown. */
-#include "harnesses/interpreter/memory.h"
-#include "harnesses/interpreter/operations/rules.h"
+#include "harnesses/interpreter/operations/pointers.h"
 
 /* What it does to the old value and its operand, or OpNop if it replaces the value. */
 static uint32_t operation_of(uint32_t op)

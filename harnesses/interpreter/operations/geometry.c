@@ -12,7 +12,7 @@ static void read_matrix(struct machine *m, const struct float_mode *f, uint32_t 
                         struct matrix *matrix)
 {
     const struct type *type = argument_type(m, index);
-    require(m, type_is_float(type));
+    require(m, type_is_float(type) && type->size);
     matrix->columns = type->op == SpvOpTypeMatrix ? type->count : 1;
     matrix->rows = type->size / matrix->columns;
     for (uint32_t i = 0; i < type->size; i++)
@@ -52,8 +52,8 @@ static void transpose_vector(struct matrix *vector)
 static void multiply(struct machine *m, const struct instruction *ins)
 {
     struct float_mode f = mode_of(m);
-    struct matrix a;
-    struct matrix b;
+    struct matrix a = {0};
+    struct matrix b = {0};
     read_matrix(m, &f, 0, &a);
     read_matrix(m, &f, 1, &b);
     if (ins->op == SpvOpDot || ins->op == SpvOpVectorTimesMatrix)

@@ -1,7 +1,6 @@
 /* Stand-ins for images and derivatives. A sample or derivative is a fixed function of its
  * operands, and a storage image is a small buffer of texels with no format. */
-#include "harnesses/interpreter/memory.h"
-#include "harnesses/interpreter/operations/rules.h"
+#include "harnesses/interpreter/operations/pointers.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -8,8 +8,9 @@ static void unsupported(struct machine *m, const struct instruction *ins)
 const struct rule *rule_of(uint32_t op)
 {
     static const struct rule *const families[] = {
-        atomic_rules,   composite_rules, control_rules, conversion_rules, float_rules,
-        geometry_rules, image_rules,     integer_rules, pointer_rules,    subgroup_rules};
+        atomic_rules,         composite_rules, control_rules,      conversion_rules,
+        float_rules,          geometry_rules,  image_rules,        integer_rules,
+        load_and_store_rules, pointer_rules,   wide_integer_rules, subgroup_rules};
     static const struct rule no_rule = {unsupported};
     static const struct rule *rules[ALL_OPS];
     for (size_t i = 0; !rules[SpvOpNop] && i < COUNT_OF(families); i++)

@@ -26,13 +26,16 @@ struct rule {
 
 /* Each ends with an empty rule. */
 extern const struct rule atomic_rules[], composite_rules[], control_rules[], conversion_rules[],
-    float_rules[], geometry_rules[], image_rules[], integer_rules[], pointer_rules[],
-    subgroup_rules[];
+    float_rules[], geometry_rules[], image_rules[], integer_rules[], load_and_store_rules[],
+    pointer_rules[], wide_integer_rules[], subgroup_rules[];
 
 /* For an op below ALL_OPS. The rule of one that has none stops the run as unsupported. */
 const struct rule *rule_of(uint32_t op);
 /* Whether OpSpecConstantOp may name it, in a shader. */
 bool is_constant_operation(uint32_t op);
+
+__extension__ typedef __int128 wide;
+__extension__ typedef unsigned __int128 unsigned_wide;
 
 enum {
     MAX_LANES = 4,
@@ -70,6 +73,8 @@ static inline const struct scalar *lane_operand(const struct lanes *lanes, uint3
     return &lanes->operands[index][lanes->is_scalar[index] ? 0 : lane];
 }
 
+/* One lane of an op, from up to three operands. */
+struct real real_operation(const struct float_mode *f, uint32_t op, const struct real *x);
 /* An integer, logical or float operation of two operands, named by its op. */
 struct scalar combine(struct machine *m, uint32_t op, const struct type *type,
                       const struct scalar *a, const struct scalar *b);
@@ -82,8 +87,6 @@ struct scalar choose(struct machine *m, const struct type *type, const struct sc
 /* These move a value of `size` scalars where an operand of the current instruction points. */
 void load_through(struct machine *m, uint32_t index, struct scalar *scalars, uint32_t size);
 void store_through(struct machine *m, uint32_t index, const struct scalar *scalars, uint32_t size);
-/* In shared memory or a buffer. It has no region if the pointer is null or out of bounds. */
-struct place place_of(struct machine *m, SpvStorageClass storage, const struct scalar *pointer);
 /* Gives a shared variable its initializer. */
 void initialize_shared(struct machine *m, const struct variable *variable);
 /* Runs the instruction at which these invocations wait. Unless they are `converged`, which is the

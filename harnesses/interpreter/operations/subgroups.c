@@ -108,7 +108,8 @@ static struct scalar identity(struct machine *m, uint32_t op, const struct type 
     if (type_is_float(type))
         value.bits = float_encode(float_format(type->width), op == GLSL(FMin)   ? INFINITY
                                                              : op == GLSL(FMax) ? -INFINITY
-                                                                                : op == SpvOpFMul);
+                                                             : op == SpvOpFMul  ? 1.0
+                                                                                : 0.0);
     enter_type(m, type->scalar, &value);
     return value;
 }
