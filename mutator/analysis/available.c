@@ -1,6 +1,7 @@
 #include "mutator/analysis/available.h"
 
 #include "mutator/analysis/dominance.h"
+#include "mutator/ir/accesses.h"
 #include "mutator/ir/constants.h"
 #include "mutator/ir/operations.h"
 
@@ -13,23 +14,11 @@ bool value_is_available(const struct inst *value, const struct builder *b)
     return dominates(value->block, b->after->block);
 }
 
-/* The composite that an access chain's index chooses from, or NULL if that is unclear. */
-static const struct inst *indexed_type(const struct use *index)
-{
-    const struct inst *type = type_pointee(operand(index->user, 0)->type);
-    for (uint32_t i = 1; type && i < use_index(index); i++) {
-        uint64_t member = UINT64_MAX;
-        constant_integer(operand(index->user, i), &member);
-        type = type_member(type, member);
-    }
-    return type;
-}
-
 /* A struct's index must be constant. So must, without further capabilities, one that chooses a
  * descriptor or a part of the stage's interface. */
 static bool index_may_vary(const struct use *index)
 {
-    const struct inst *type = indexed_type(index);
+    const struct inst *type = chain_type_after(index->user, use_index(index) - 1);
     if (!type || type->op == SpvOpTypeStruct)
         return false;
     switch (operand(index->user, 0)->type->words[0]) {
@@ -69,7 +58,7 @@ bool use_accepts(const struct use *use, const struct inst *value)
     uint64_t index;
     if (!inst_is_access_chain(use->user) || !constant_integer(value, &index))
         return true;
-    uint32_t count = type_member_count(indexed_type(use));
+    uint32_t count = type_member_count(chain_type_after(use->user, use_index(use) - 1));
     return index <= low_bits(type_width(value->type) - 1) && (!count || index < count);
 }
 

@@ -2,6 +2,7 @@
 
 #include "mutator/analysis/available.h"
 #include "mutator/analysis/facts.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/operations.h"
 
 enum {
@@ -18,16 +19,6 @@ static bool is_result_irrelevant(const struct inst *inst, uint32_t *visited)
         return false;
     foreach_use (use, inst)
         if (!is_irrelevant(use, visited))
-            return false;
-    return true;
-}
-
-/* Others, such as NoSignedWrap, promise something about the operands. */
-static bool has_only_precision_decorations(const struct inst *inst)
-{
-    foreach_annotation (use, inst)
-        if (use->user->op != SpvOpName && use->user->words[1] != SpvDecorationRelaxedPrecision &&
-            use->user->words[1] != SpvDecorationNoContraction)
             return false;
     return true;
 }

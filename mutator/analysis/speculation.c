@@ -2,6 +2,7 @@
 
 #include "mutator/analysis/available.h"
 #include "mutator/ir/constants.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/operations.h"
 
 static bool is_pure_and_plain(const struct inst *inst)
@@ -70,22 +71,9 @@ bool inst_is_exact_and_total(const struct inst *inst)
     return !(inst->flags & INST_DECORATED) && is_pure_and_plain(inst) && operation_is_total(inst);
 }
 
-/* Others, such as NoSignedWrap or a fast-math mode, promise something about the operands. */
-static bool has_only_harmless_decorations(const struct inst *inst)
-{
-    foreach_annotation (use, inst) {
-        const struct inst *note = use->user;
-        if (note->op != SpvOpName &&
-            (note->op != SpvOpDecorate || (note->words[1] != SpvDecorationRelaxedPrecision &&
-                                           note->words[1] != SpvDecorationNoContraction)))
-            return false;
-    }
-    return true;
-}
-
 bool inst_may_be_speculated(const struct inst *inst)
 {
-    if (!value_is_plain(inst) || !has_only_harmless_decorations(inst))
+    if (!value_is_plain(inst) || !has_only_precision_decorations(inst))
         return false;
     if (inst->op == SpvOpLoad)
         return inst->word_count == 1 && operand(inst, 0)->op == SpvOpVariable &&

@@ -4,7 +4,9 @@
 #include "mutator/analysis/dominance.h"
 #include "mutator/analysis/facts.h"
 #include "mutator/analysis/speculation.h"
+#include "mutator/ir/accesses.h"
 #include "mutator/ir/constants.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/operations.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -94,17 +96,6 @@ bool function_is_convergent(const struct function *function)
     return function_converges(function, &(uint32_t){0});
 }
 
-/* The instruction that gives it the decoration, or NULL. */
-static const struct inst *decoration_of(const struct inst *target, SpvDecoration decoration)
-{
-    uint32_t looked = 0;
-    for (const struct use *use = target->annotations; use && looked++ < MOST_INSTRUCTIONS;
-         use = use->next)
-        if (use->user->op == SpvOpDecorate && use->user->words[1] == decoration)
-            return use->user;
-    return NULL;
-}
-
 /* A search back from a value to what it is made of. All of that must be defined, because an
  * undefined value may also differ between invocations. */
 struct search {
@@ -114,9 +105,9 @@ struct search {
 
 static bool is_settled(struct inst *value, struct search *search);
 
-static bool built_in_is_settled(const struct inst *decoration, const struct search *search)
+static bool built_in_is_settled(const struct inst *variable, const struct search *search)
 {
-    switch (decoration && decoration->word_count > 2 ? decoration->words[2] : UINT32_MAX) {
+    switch (decoration_literal_of(variable, SpvDecorationBuiltIn)) {
     case SpvBuiltInNumWorkgroups:
     case SpvBuiltInWorkgroupId:
         return true;
@@ -152,19 +143,6 @@ static bool local_is_defined(const struct inst *variable, const struct inst *loa
     return is_set && !(variable->flags & (INST_PINNED | INST_DECORATED));
 }
 
-/* Whether all of its indices are constants within known bounds. */
-static bool chain_is_in_bounds(const struct inst *chain)
-{
-    const struct inst *type = type_pointee(operand(chain, 0)->type);
-    for (uint32_t i = 1; type && i < chain->word_count; i++) {
-        uint64_t index;
-        if (!constant_integer(operand(chain, i), &index) || index >= type_member_count(type))
-            return false;
-        type = type_member(type, index);
-    }
-    return type;
-}
-
 static bool load_is_settled(const struct inst *load, struct search *search)
 {
     const struct inst *variable = operand(load, 0);
@@ -177,9 +155,9 @@ static bool load_is_settled(const struct inst *load, struct search *search)
     case SpvStorageClassPushConstant:
         return true;
     case SpvStorageClassUniform: /* with BufferBlock instead, shaders can write it */
-        return decoration_of(operand(variable->type, 1), SpvDecorationBlock);
+        return annotation_of_kind(operand(variable->type, 1), SpvDecorationBlock);
     case SpvStorageClassInput:
-        return built_in_is_settled(decoration_of(variable, SpvDecorationBuiltIn), search);
+        return built_in_is_settled(variable, search);
     case SpvStorageClassFunction: /* invocations may have come past different stores */
         return !search->wants_uniform && local_is_defined(variable, load, search);
     default:

@@ -2,6 +2,7 @@
 
 #include "mutator/analysis/facts.h"
 #include "mutator/ir/accesses.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/operations.h"
 #include "mutator/ir/types.h"
 

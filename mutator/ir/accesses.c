@@ -6,8 +6,7 @@
 #include "mutator/ir/types.h"
 
 enum {
-    MOST_CHAINS = 8,
-    MOST_ANNOTATIONS = 16
+    MOST_CHAINS = 8
 };
 
 bool pointer_is_ordinary(const struct inst *pointer)
@@ -53,16 +52,16 @@ struct inst *chain_type_after(const struct inst *chain, uint32_t count)
     return type;
 }
 
-uint32_t decoration_literal_of(const struct inst *target, SpvDecoration decoration)
+bool chain_is_in_bounds(const struct inst *chain)
 {
-    uint32_t looked = 0;
-    for (const struct use *use = target->annotations; use && looked++ < MOST_ANNOTATIONS;
-         use = use->next) {
-        const struct inst *note = use->user;
-        if (note->op == SpvOpDecorate && note->word_count == 3 && note->words[1] == decoration)
-            return note->words[2];
+    const struct inst *type = type_pointee(operand(chain, 0)->type);
+    for (uint32_t i = 1; type && i < chain->word_count; i++) {
+        uint64_t index;
+        if (!constant_integer(operand(chain, i), &index) || index >= type_member_count(type))
+            return false;
+        type = type_member(type, index);
     }
-    return NO_LITERAL;
+    return type;
 }
 
 const struct neutral_atomic neutral_atomics[NEUTRAL_ATOMICS] = {

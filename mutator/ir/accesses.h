@@ -23,10 +23,8 @@ bool variable_is_internal(const struct inst *variable);
 /* The type that the first `count` indices of an access chain lead to, or NULL if that is unclear.
  */
 struct inst *chain_type_after(const struct inst *chain, uint32_t count);
-
-/* The literal of its own BuiltIn or ArrayStride decoration, or NO_LITERAL. */
-uint32_t decoration_literal_of(const struct inst *target, SpvDecoration decoration);
-#define NO_LITERAL UINT32_MAX
+/* Whether all of its indices are constants within known bounds. */
+bool chain_is_in_bounds(const struct inst *chain);
 
 /* An atomic on a 32-bit integer, and the operand with which it leaves memory as it was. */
 struct neutral_atomic {

@@ -1,5 +1,7 @@
 #include "mutator/ir/builder.h"
 
+#include "mutator/ir/interface.h"
+#include "mutator/ir/intern.h"
 #include "mutator/ir/operations.h"
 #include "mutator/ir/types.h"
 
@@ -98,40 +100,16 @@ struct function *build_function(struct builder *b, struct inst *function_type)
     return function;
 }
 
-/* From SPIR-V 1.4, an entry point lists every global that it uses, and may list others. */
-static struct inst *last_listing_entry_point(const struct module *module)
-{
-    return module->version >= SPIRV_VERSION(1, 4) ? module->section_last[SECTION_ENTRY_POINTS]
-                                                  : NULL;
-}
-
 bool can_add_private_variable(const struct module *module)
 {
-    /* Each addition copies the lists, so long ones would make steps slow. */
-    enum {
-        MAX_INTERFACE_WORDS = 128
-    };
-    uint32_t present = 0;
-    for (const struct inst *entry = last_listing_entry_point(module);
-         entry && entry->op == SpvOpEntryPoint && present <= MAX_INTERFACE_WORDS;
-         entry = entry->prev)
-        present += entry->word_count;
-    return module_is_shader(module) && present <= MAX_INTERFACE_WORDS;
+    return module_is_shader(module) && interfaces_are_short(module);
 }
 
 struct inst *add_listed_variable(struct module *module, SpvStorageClass storage, struct inst *type)
 {
-    struct inst *variable = inst_create(module, SpvOpVariable, type_pointer(module, storage, type),
-                                        ARGS(LITERAL(storage)));
-    inst_place_in_section(module, variable, SECTION_DECLARATIONS);
-    struct inst *entry = storage == SpvStorageClassInput
-                             ? module->section_last[SECTION_ENTRY_POINTS]
-                             : last_listing_entry_point(module);
-    for (; entry && entry->op == SpvOpEntryPoint; entry = entry->prev) {
-        struct args interface = args_of(module, entry, 1);
-        args_add(&interface, ID(variable));
-        inst_rewrite(module, entry, SpvOpEntryPoint, interface);
-    }
+    struct inst *variable = declare_anew(module, SpvOpVariable, type_pointer(module, storage, type),
+                                         ARGS(LITERAL(storage)));
+    interfaces_add(module, variable);
     return variable;
 }
 
@@ -143,14 +121,19 @@ struct inst *add_private_variable(struct module *module, struct inst *type)
 void add_literal_decoration(struct module *module, struct inst *target, SpvDecoration decoration,
                             uint32_t literal)
 {
-    struct inst *inst = inst_create(module, SpvOpDecorate, NULL,
-                                    ARGS(ID(target), LITERAL(decoration), LITERAL(literal)));
-    inst_place_in_section(module, inst, SECTION_ANNOTATIONS);
+    inst_add_global(module, SpvOpDecorate, ARGS(ID(target), LITERAL(decoration), LITERAL(literal)));
 }
 
 void add_decoration(struct module *module, struct inst *target, SpvDecoration decoration)
 {
-    struct inst *inst =
-        inst_create(module, SpvOpDecorate, NULL, ARGS(ID(target), LITERAL(decoration)));
-    inst_place_in_section(module, inst, SECTION_ANNOTATIONS);
+    inst_add_global(module, SpvOpDecorate, ARGS(ID(target), LITERAL(decoration)));
+}
+
+struct inst *import_set(struct module *module, const char *name)
+{
+    for (struct inst *set = module->section_last[SECTION_IMPORTS];
+         set && set->op == SpvOpExtInstImport; set = set->prev)
+        if (inst_string_is(set, name))
+            return set;
+    return inst_add_string(module, SpvOpExtInstImport, name, strlen(name));
 }

@@ -43,3 +43,6 @@ struct inst *add_listed_variable(struct module *module, SpvStorageClass storage,
 void add_decoration(struct module *module, struct inst *target, SpvDecoration decoration);
 void add_literal_decoration(struct module *module, struct inst *target, SpvDecoration decoration,
                             uint32_t literal);
+
+/* Finds or adds the OpExtInstImport. */
+struct inst *import_set(struct module *module, const char *name);

@@ -163,27 +163,6 @@ struct inst *inst_add_global(struct module *module, SpvOp op, struct args args)
     return inst;
 }
 
-struct inst *annotation_of_kind(const struct inst *target, SpvDecoration decoration)
-{
-    foreach_annotation (use, target)
-        if ((use->user->op == SpvOpDecorate || use->user->op == SpvOpDecorateString) &&
-            use->user->words[1] == decoration)
-            return use->user;
-    return NULL;
-}
-
-bool annotation_names(const struct inst *target, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    foreach_annotation (use, target) {
-        const struct inst *name = use->user;
-        if (name->op == SpvOpName && (name->word_count - 1U) * sizeof(uint32_t) > length &&
-            !memcmp(name->words + 1, prefix, length))
-            return true;
-    }
-    return false;
-}
-
 void annotation_remove(struct module *module, struct inst *annotation)
 {
     struct inst *target = operand(annotation, 0);

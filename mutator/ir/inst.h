@@ -47,10 +47,6 @@ struct inst *inst_add_string(struct module *module, SpvOp op, const char *text, 
 /* Adds an instruction without a result type to the end of its section. */
 struct inst *inst_add_global(struct module *module, SpvOp op, struct args args);
 
-/* Its OpDecorate or OpDecorateString of that kind, or NULL. Members and groups do not count. */
-struct inst *annotation_of_kind(const struct inst *target, SpvDecoration decoration);
-/* Whether one of its OpNames starts with `prefix`. */
-bool annotation_names(const struct inst *target, const char *prefix);
 /* Removes a decoration of a value, which may then count as undecorated again. */
 void annotation_remove(struct module *module, struct inst *annotation);
 

@@ -3,11 +3,6 @@
 #include "mutator/ir/known_buffer.h"
 #include "mutator/ir/types.h"
 
-/* After the table, these slots hold the decorations that give the known buffer's binding. */
-enum {
-    BINDING_SLOTS = 2
-};
-
 struct key {
     uint32_t op, count;
     const struct inst *type;
@@ -64,17 +59,12 @@ static struct inst **find_slot(const struct module *module, struct key key)
     }
 }
 
-static struct inst **binding_slots(const struct module *module)
-{
-    return module->interned.slots + module->interned.mask + 1;
-}
-
 static void note_binding(struct module *module, struct inst *decoration)
 {
     if (decoration->word_count < 3 || decoration->words[1] != SpvDecorationBinding ||
         decoration->words[2] != KNOWN_BINDING || inst_is_removed(decoration))
         return;
-    struct inst **slots = binding_slots(module);
+    struct inst **slots = module->interned.bindings;
     slots[slots[0] && !inst_is_removed(slots[0])] = decoration;
 }
 
@@ -85,7 +75,8 @@ static void catch_up(struct module *module)
     if (module->interned.count + pending >= module->interned.mask / 4 * 3) {
         module->interned.mask = UINT32_MAX >> __builtin_clz(module->globals.count * 3 / 2 + 16);
         module->interned.slots =
-            arena_zeroed(module->arena, struct inst *, module->interned.mask + 1 + BINDING_SLOTS);
+            arena_zeroed(module->arena, struct inst *, module->interned.mask + 1);
+        memset(module->interned.bindings, 0, sizeof module->interned.bindings);
         module->interned.count = module->interned.scanned = 0;
     }
     for (uint32_t i = module->interned.scanned; i < module->globals.count; i++) {
@@ -129,8 +120,8 @@ uint32_t known_binding_holders(struct module *module, struct inst **holder)
 {
     catch_up(module);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < BINDING_SLOTS; i++) {
-        const struct inst *decoration = binding_slots(module)[i];
+    for (uint32_t i = 0; i < COUNT_OF(module->interned.bindings); i++) {
+        const struct inst *decoration = module->interned.bindings[i];
         if (decoration && !inst_is_removed(decoration)) {
             *holder = operand(decoration, 0);
             count++;

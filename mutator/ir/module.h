@@ -113,6 +113,7 @@ struct module {
 
     struct {
         struct inst **slots;
+        struct inst *bindings[2]; /* decorations that give the known buffer's binding number */
         uint32_t mask, count, scanned;
     } interned;
 
@@ -178,6 +179,11 @@ static inline bool inst_string_starts(const struct inst *inst, const char *prefi
 {
     size_t length = strlen(prefix);
     return inst->word_count * sizeof(uint32_t) > length && !memcmp(inst->words, prefix, length);
+}
+
+static inline bool inst_string_is(const struct inst *inst, const char *text)
+{
+    return inst_string_starts(inst, text) && !((const char *)inst->words)[strlen(text)];
 }
 
 static inline struct module *block_module(const struct block *block)

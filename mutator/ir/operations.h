@@ -3,6 +3,8 @@
 
 #include "mutator/ir/module.h"
 
+#define GLSL_SET_NAME "GLSL.std.450"
+
 enum trait {
     TRAIT_PURE = 1 << 0,     /* its result depends on its operands alone, and it has no effect */
     TRAIT_LANEWISE = 1 << 1, /* works on each lane alike, and is defined for any operands */
@@ -46,7 +48,7 @@ static inline bool inst_is_line(const struct inst *inst)
 
 static inline bool inst_is_glsl(const struct inst *inst)
 {
-    return inst->op == SpvOpExtInst && inst_string_starts(operand(inst, 0), "GLSL.std.450");
+    return inst->op == SpvOpExtInst && inst_string_starts(operand(inst, 0), GLSL_SET_NAME);
 }
 
 static inline bool inst_is_access_chain(const struct inst *inst)

@@ -53,6 +53,12 @@ static inline bool type_is_made_of(struct inst *type, SpvOp op)
     return type_is_plain(type) && type_scalar(type)->op == op;
 }
 
+static inline bool type_is_integer_or_logical(const struct inst *type)
+{
+    const struct inst *scalar = type_is_vector(type) ? operand(type, 0) : type;
+    return type_is_plain(type) && (scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeBool);
+}
+
 /* For a type made of integers or floats. */
 static inline uint32_t type_width(struct inst *type)
 {

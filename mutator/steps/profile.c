@@ -28,7 +28,7 @@ bool module_has_extension(const struct module *module, const char *name)
 {
     for (const struct inst *inst = module->section_last[SECTION_EXTENSIONS];
          inst && inst->op == SpvOpExtension; inst = inst->prev)
-        if (inst_string_starts(inst, name) && !((const char *)inst->words)[strlen(name)])
+        if (inst_string_is(inst, name))
             return true;
     return false;
 }

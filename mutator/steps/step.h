@@ -7,10 +7,15 @@
 #include "mutator/analysis/dominance.h"
 #include "mutator/analysis/facts.h"
 #include "mutator/ir/constants.h"
+#include "mutator/ir/decorations.h"
+#include "mutator/ir/interface.h"
 #include "mutator/ir/intern.h"
 #include "mutator/steps/budget.h"
 #include "mutator/steps/profile.h"
 #include "mutator/steps/random.h"
+
+/* How the names of generated functions and variables start. */
+#define GENERATED_PREFIX "spvmut."
 
 enum level {
     LEVEL_EQUIVALENT,

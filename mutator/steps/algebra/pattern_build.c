@@ -105,16 +105,6 @@ bool pattern_may_rewrite(struct step_context *cx, const struct block *site,
     return may_grow(cx, site, (struct growth){.words = PATTERN_WORDS, .ids = PATTERN_IDS});
 }
 
-static struct inst *glsl_import(struct module *module)
-{
-    static const char name[] = "GLSL.std.450";
-    for (struct inst *inst = module->section_last[SECTION_IMPORTS];
-         inst && inst->op == SpvOpExtInstImport; inst = inst->prev)
-        if (inst_string_starts(inst, name))
-            return inst;
-    return inst_add_string(module, SpvOpExtInstImport, name, strlen(name));
-}
-
 static struct inst *build_leaf(struct step_context *cx, struct builder *b,
                                const struct pattern *leaf, struct bindings *bindings)
 {
@@ -150,7 +140,7 @@ struct inst *pattern_build(struct step_context *cx, struct builder *b,
     struct inst *own = is_unsigned ? unsigned_type_like(module, type, type_width(type)) : type;
     struct args args = args_new(module, 2 + PATTERN_OPERANDS);
     if (pattern->op == SpvOpExtInst) {
-        args_add(&args, ID(glsl_import(module)));
+        args_add(&args, ID(import_set(module, GLSL_SET_NAME)));
         args_add(&args, LITERAL(pattern->detail));
     }
     for (uint32_t i = 0; i < PATTERN_OPERANDS && pattern->operands[i]; i++) {

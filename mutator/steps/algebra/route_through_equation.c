@@ -4,15 +4,9 @@ enum {
     MOST_TRIES = 4
 };
 
-static bool is_integer_or_boolean(const struct inst *type)
-{
-    const struct inst *scalar = type_is_vector(type) ? operand(type, 0) : type;
-    return scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeBool;
-}
-
 static bool route_through_equation(struct step_context *cx, struct inst *site)
 {
-    struct use *use = pick_operand(cx, site, is_integer_or_boolean);
+    struct use *use = pick_operand(cx, site, type_is_integer_or_logical);
     for (uint32_t tries = 0; use && tries < MOST_TRIES; tries++) {
         const struct pattern *const *sides =
             algebraic_equations[pick_below(cx, algebraic_equation_count)].sides;

@@ -37,10 +37,8 @@ struct inst *pick_readable_built_in(struct step_context *cx)
     enum {
         MOST_LOOKS = 16
     };
-    /* With several entry points or with exports, code may run in a stage that lacks it. */
-    const struct inst *entry = cx->module->section_last[SECTION_ENTRY_POINTS];
-    if (!entry || entry->op != SpvOpEntryPoint || entry->prev->op == SpvOpEntryPoint ||
-        cx->module->features & FEATURE_LINKAGE)
+    const struct inst *entry = module_only_entry_point(cx->module);
+    if (!entry)
         return NULL;
     uint32_t first = pick_below(cx, entry->operand_count);
     for (uint32_t i = 0; i < entry->operand_count && i < MOST_LOOKS; i++) {

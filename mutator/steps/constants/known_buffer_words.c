@@ -40,38 +40,22 @@ bool may_read_known_buffer(const struct step_context *cx)
            (!known_binding_holders(cx->module, &holder) || is_known_buffer(cx->module, holder));
 }
 
-static void annotate(struct module *module, SpvOp op, struct args args)
-{
-    inst_place_in_section(module, inst_create(module, op, NULL, args), SECTION_ANNOTATIONS);
-}
-
 static struct inst *declare_buffer(struct module *module)
 {
     struct inst *row = type_vector(module, type_uint32(module), LANES);
     struct inst *array = declare_anew(module, SpvOpTypeArray, NULL,
                                       ARGS(ID(row), ID(constant_uint32(module, ROWS))));
-    annotate(module, SpvOpDecorate,
-             ARGS(ID(array), LITERAL(SpvDecorationArrayStride), LITERAL(ROW_BYTES)));
+    add_literal_decoration(module, array, SpvDecorationArrayStride, ROW_BYTES);
     struct inst *block = declare_anew(module, SpvOpTypeStruct, NULL, ARGS(ID(array)));
     add_decoration(module, block, SpvDecorationBlock);
-    annotate(module, SpvOpMemberDecorate,
-             ARGS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
+    inst_add_global(module, SpvOpMemberDecorate,
+                    ARGS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
     struct inst *buffer =
         declare_anew(module, SpvOpVariable, type_pointer(module, SpvStorageClassUniform, block),
                      ARGS(LITERAL(SpvStorageClassUniform)));
-    annotate(module, SpvOpDecorate,
-             ARGS(ID(buffer), LITERAL(SpvDecorationDescriptorSet), LITERAL(KNOWN_SET)));
-    annotate(module, SpvOpDecorate,
-             ARGS(ID(buffer), LITERAL(SpvDecorationBinding), LITERAL(KNOWN_BINDING)));
+    add_literal_decoration(module, buffer, SpvDecorationDescriptorSet, KNOWN_SET);
+    add_literal_decoration(module, buffer, SpvDecorationBinding, KNOWN_BINDING);
     return buffer;
-}
-
-static bool entry_lists(const struct inst *entry, const struct inst *variable)
-{
-    foreach_operand (use, entry)
-        if (use->value == variable)
-            return true;
-    return false;
 }
 
 /* A buffer that is there already may be listed only by the entry points that read it so far. */
@@ -80,16 +64,7 @@ static struct inst *listed_buffer(struct module *module)
     struct inst *buffer;
     if (!known_binding_holders(module, &buffer))
         buffer = declare_buffer(module);
-    if (module->version < SPIRV_VERSION(1, 4))
-        return buffer;
-    for (struct inst *entry = module->section_last[SECTION_ENTRY_POINTS];
-         entry && entry->op == SpvOpEntryPoint; entry = entry->prev) {
-        if (entry_lists(entry, buffer))
-            continue;
-        struct args interface = args_of(module, entry, 1);
-        args_add(&interface, ID(buffer));
-        inst_rewrite(module, entry, SpvOpEntryPoint, interface);
-    }
+    interfaces_add(module, buffer);
     return buffer;
 }
 

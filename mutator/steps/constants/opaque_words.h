@@ -31,18 +31,3 @@ static inline bool is_plain_input_load(const struct inst *inst)
     return pointer->op == SpvOpTypePointer && (pointer->words[0] == SpvStorageClassUniform ||
                                                pointer->words[0] == SpvStorageClassInput);
 }
-
-/* Whether it or a member has the decoration, with this value if it takes one. */
-static inline bool is_decorated_as(const struct inst *target, SpvDecoration decoration,
-                                   uint32_t value)
-{
-    foreach_annotation (use, target) {
-        const struct inst *inst = use->user;
-        uint32_t at = inst->op == SpvOpMemberDecorate ? 2 : 1;
-        if ((inst->op == SpvOpDecorate || inst->op == SpvOpMemberDecorate) &&
-            inst->words[at] == decoration &&
-            (inst->word_count == at + 1 || inst->words[at + 1] == value))
-            return true;
-    }
-    return false;
-}

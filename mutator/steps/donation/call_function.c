@@ -41,9 +41,8 @@ static bool call_livesafe_function(struct step_context *cx, struct inst *site)
 /* Then all that it does suits the stage, and all that it uses is in the interface. */
 static bool is_called_by_only_entry_point(const struct function *function)
 {
-    const struct inst *entry = function->module->section_last[SECTION_ENTRY_POINTS];
-    if (!entry || entry->prev->op == SpvOpEntryPoint ||
-        function->module->features & FEATURE_LINKAGE)
+    const struct inst *entry = module_only_entry_point(function->module);
+    if (!entry)
         return false;
     const struct inst *definition = function_definition(function);
     for (uint32_t i = 0; i < MOST_CALLERS && definition != operand(entry, 1); i++) {

@@ -45,7 +45,7 @@ static struct inst *stand_in(struct copier *c, struct inst *inst)
 static struct inst *counterpart(struct copier *c, struct inst *value)
 {
     if (value->op == SpvOpExtInstImport)
-        return import_glsl_set(c->cx->module);
+        return import_set(c->cx->module, GLSL_SET_NAME);
     if (!value->copy && type_pointee(value->type))
         clone_as(&c->locals, value, make_variable(c, value));
     return value->copy ? value->copy : import_constant(c->cx, &c->globals, value);

@@ -145,13 +145,3 @@ struct inst *import_constant(struct step_context *cx, struct cloner *globals, st
         clone_as(globals, value, declare_constant(cx, globals, value));
     return value->copy;
 }
-
-struct inst *import_glsl_set(struct module *module)
-{
-    static const char name[] = "GLSL.std.450";
-    for (struct inst *set = module->section_last[SECTION_IMPORTS];
-         set && set->op == SpvOpExtInstImport; set = set->prev)
-        if (inst_string_starts(set, name))
-            return set;
-    return inst_add_string(module, SpvOpExtInstImport, name, sizeof name - 1);
-}

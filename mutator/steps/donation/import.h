@@ -16,4 +16,3 @@ struct inst *import_constant(struct step_context *cx, struct cloner *globals, st
 
 /* Like pick_constant, but an aggregate is not all zero. */
 struct inst *pick_filled_constant(struct step_context *cx, struct inst *type);
-struct inst *import_glsl_set(struct module *module);

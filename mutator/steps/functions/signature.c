@@ -6,14 +6,7 @@
 
 bool function_is_reserved(const struct function *function)
 {
-    static const char prefix[] = "spvmut.";
-    foreach_annotation (use, function_definition(function)) {
-        const struct inst *name = use->user;
-        if (name->op == SpvOpName && (name->word_count - 1U) * sizeof(uint32_t) >= sizeof prefix &&
-            !memcmp(name->words + 1, prefix, sizeof prefix - 1))
-            return true;
-    }
-    return false;
+    return annotation_names(function_definition(function), GENERATED_PREFIX);
 }
 
 bool is_at_most_relaxed(const struct inst *inst)

@@ -1,14 +1,8 @@
 #include "mutator/steps/hints/expect_assume.h"
 
-static bool is_expectable(const struct inst *type)
-{
-    return type_is_made_of((struct inst *)type, SpvOpTypeInt) ||
-           type_is_made_of((struct inst *)type, SpvOpTypeBool);
-}
-
 static bool expect_value(struct step_context *cx, struct inst *site)
 {
-    struct use *use = pick_operand(cx, site, is_expectable);
+    struct use *use = pick_operand(cx, site, type_is_integer_or_logical);
     if (!use || !may_require(cx, EXPECT_ASSUME))
         return false;
 

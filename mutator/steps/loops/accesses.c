@@ -1,6 +1,7 @@
 #include "mutator/steps/loops/accesses.h"
 
 #include "mutator/ir/builder.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/types.h"
 
 enum {
@@ -16,10 +17,7 @@ static bool find_place(struct inst *pointer, struct inst **place)
     for (uint32_t i = 0; i < MOST_CHAINS && inst_is_access_chain(pointer); i++)
         pointer = operand(pointer, 0);
     *place = is_private ? pointer : NULL;
-    foreach_annotation (use, pointer)
-        if (use->user->op == SpvOpDecorate && use->user->words[1] == SpvDecorationVolatile)
-            return false;
-    return pointer->op == SpvOpVariable;
+    return pointer->op == SpvOpVariable && !annotation_of_kind(pointer, SpvDecorationVolatile);
 }
 
 bool access_of(const struct inst *inst, struct access *access)

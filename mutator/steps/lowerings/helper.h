@@ -6,9 +6,6 @@
 
 #include "mutator/steps/step.h"
 
-/* How the names of generated functions and variables start. */
-#define GENERATED_PREFIX "spvmut."
-
 enum {
     MOST_HELPER_PARAMETERS = 3
 };

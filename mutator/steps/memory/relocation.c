@@ -46,21 +46,14 @@ bool relocation_begin(struct step_context *cx, struct inst *variable, struct bui
         (struct growth){.words = tally.chains * POINTER_TYPE_WORDS, .ids = tally.chains});
 }
 
-void pointer_set_type(struct inst *pointer, struct inst *type)
-{
-    pointer->type->typed_count--;
-    pointer->type = type;
-    pointer->words[-2] = type->id;
-    type->typed_count++;
-}
-
 static void move_chains(struct module *module, const struct inst *base, SpvStorageClass storage)
 {
     foreach_use (use, base) {
         struct inst *chain = use->user;
         if (!inst_is_access_chain(chain))
             continue;
-        pointer_set_type(chain, type_pointer(module, storage, type_pointee(chain->type)));
+        inst_change_result_type(module, chain,
+                                type_pointer(module, storage, type_pointee(chain->type)));
         move_chains(module, chain, storage);
     }
 }

@@ -8,6 +8,3 @@
 bool relocation_begin(struct step_context *cx, struct inst *variable, struct builder *b);
 /* Puts `home` in its place, and turns its initializer into a store at the cursor. */
 void relocation_finish(struct builder *b, struct inst *variable, struct inst *home);
-
-/* Gives a variable or an access chain another type. */
-void pointer_set_type(struct inst *pointer, struct inst *type);

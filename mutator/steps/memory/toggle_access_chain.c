@@ -1,19 +1,12 @@
+#include "mutator/ir/accesses.h"
 #include "mutator/steps/step.h"
 
 static bool is_known_in_bounds(const struct inst *chain)
 {
     /* A buffer may be shorter than its type, and a chain may start out of bounds. */
     const struct inst *base = operand(chain, 0);
-    if (base->op != SpvOpVariable || !type_is_private_pointer(base->type))
-        return false;
-    const struct inst *type = type_pointee(base->type);
-    for (uint32_t i = 1; i < chain->word_count; i++) {
-        uint64_t index;
-        if (!constant_integer(operand(chain, i), &index) || index >= type_member_count(type))
-            return false;
-        type = type_member(type, index);
-    }
-    return true;
+    return base->op == SpvOpVariable && type_is_private_pointer(base->type) &&
+           chain_is_in_bounds(chain);
 }
 
 static bool toggle_access_chain(struct step_context *cx, struct inst *site)

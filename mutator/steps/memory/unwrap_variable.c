@@ -44,7 +44,7 @@ static bool unwrap_variable(struct step_context *cx, struct inst *site)
             return false;
 
     uint32_t depth = path->word_count - 1U;
-    pointer_set_type(site, path->type);
+    inst_change_result_type(cx->module, site, path->type);
     for (uint32_t i = 0; i < chains.count; i++) {
         struct inst *chain = chains.at[i];
         if (chain->word_count > depth + 1) {

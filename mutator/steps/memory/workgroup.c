@@ -11,10 +11,8 @@ enum {
 
 struct inst *workgroup_entry_point(const struct module *module)
 {
-    struct inst *entry = module->section_last[SECTION_ENTRY_POINTS];
-    bool is_only = entry && entry->op == SpvOpEntryPoint && entry->prev->op != SpvOpEntryPoint &&
-                   !(module->features & FEATURE_LINKAGE);
-    return is_only && module_is_shader(module) && entry->words[0] == SpvExecutionModelGLCompute &&
+    struct inst *entry = module_only_entry_point(module);
+    return entry && module_is_shader(module) && entry->words[0] == SpvExecutionModelGLCompute &&
                    entry->word_count <= MOST_INTERFACE_WORDS
                ? entry
                : NULL;

@@ -59,8 +59,8 @@ static bool add_unused_resource(struct step_context *cx, struct inst *site)
     struct inst *block = add_block_type(cx, is_storage, is_storage && !has_class);
     struct inst *variable = unused_variable(
         module, has_class ? SpvStorageClassStorageBuffer : SpvStorageClassUniform, block);
-    unused_set_number(module, variable, SpvDecorationDescriptorSet, pick_below(cx, SETS));
-    unused_set_number(module, variable, SpvDecorationBinding, binding);
+    add_literal_decoration(module, variable, SpvDecorationDescriptorSet, pick_below(cx, SETS));
+    add_literal_decoration(module, variable, SpvDecorationBinding, binding);
     if (module->version >= SPIRV_VERSION(1, 4) && one_in(cx, 2))
         interface_append(module, site, variable);
     return true;

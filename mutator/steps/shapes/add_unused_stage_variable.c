@@ -57,7 +57,7 @@ static bool add_unused_stage_variable(struct step_context *cx, struct inst *site
         return false;
 
     struct inst *variable = unused_variable(cx->module, storage, unused_pick_type(cx));
-    unused_set_number(cx->module, variable, SpvDecorationLocation, (uint32_t)location);
+    add_literal_decoration(cx->module, variable, SpvDecorationLocation, (uint32_t)location);
     interface_append(cx->module, site, variable);
     return true;
 }

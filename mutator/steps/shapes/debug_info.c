@@ -11,8 +11,7 @@ struct inst *debug_string(struct module *module, const char *text)
     struct inst *inst = module->section_last[SECTION_SOURCES];
     for (uint32_t i = 0; inst && inst->section == SECTION_SOURCES && i < MOST_LOOKS;
          i++, inst = inst->prev)
-        if (inst->op == SpvOpString && inst_string_starts(inst, text) &&
-            !((const char *)inst->words)[strlen(text)])
+        if (inst->op == SpvOpString && inst_string_is(inst, text))
             return inst;
     return inst_add_string(module, SpvOpString, text, strlen(text));
 }

@@ -7,15 +7,6 @@ enum {
     DWARF_VERSION = 4
 };
 
-static struct inst *debug_set(struct module *module)
-{
-    for (struct inst *inst = module->section_last[SECTION_IMPORTS];
-         inst && inst->op == SpvOpExtInstImport; inst = inst->prev)
-        if (inst_string_starts(inst, DEBUG_SET_NAME))
-            return inst;
-    return inst_add_string(module, SpvOpExtInstImport, DEBUG_SET_NAME, strlen(DEBUG_SET_NAME));
-}
-
 /* Takes a recent unit whose source has no text, or else a new one, as the writer's scope. */
 static void enter_unit(struct debug_writer *writer)
 {
@@ -66,7 +57,7 @@ static bool describe_function(struct step_context *cx, struct inst *site)
         return false;
 
     require(module, non_semantic);
-    writer.set = debug_set(module);
+    writer.set = import_set(module, DEBUG_SET_NAME);
     enter_unit(&writer);
     struct inst *zero = constant_uint32(module, 0);
     struct inst *name = debug_string(module, "function");

@@ -10,14 +10,10 @@ static bool remove_unused_interface(struct step_context *cx, struct inst *site)
 {
     struct inst *inst = operand(site, 0);
     if ((inst->op != SpvOpVariable && inst->op != SpvOpTypeStruct) || inst->block ||
-        inst->typed_count || inst->flags & INST_PINNED || !annotation_names(inst, UNUSED_NAME))
+        !annotation_names(inst, UNUSED_NAME) || !is_only_in_interfaces(inst))
         return false;
-    foreach_use (use, inst)
-        if (!site_is_entry_point(use->user) || use_index(use) == 1)
-            return false;
 
-    while (inst->uses)
-        inst_remove_operands(cx->module, inst->uses->user, use_index(inst->uses), 1);
+    interfaces_remove(cx->module, inst);
     remove_with_operands(cx->module, inst);
     return true;
 }

@@ -82,8 +82,7 @@ static bool declares(const struct inst *inst, const struct need *need)
 {
     if (!need->extension)
         return inst->op == SpvOpCapability && inst->words[0] == need->capability;
-    return inst->op == SpvOpExtension && inst_string_starts(inst, need->extension) &&
-           !((const char *)inst->words)[strlen(need->extension)];
+    return inst->op == SpvOpExtension && inst_string_is(inst, need->extension);
 }
 
 static bool remove_unused_requirement(struct step_context *cx, struct inst *site)

@@ -21,13 +21,6 @@ bool interface_always_takes(const struct inst *inst)
                      : inst->words[0] == SpvStorageClassPrivate;
 }
 
-void interface_append(struct module *module, struct inst *entry, struct inst *variable)
-{
-    struct args interface = args_of(module, entry, 1);
-    args_add(&interface, ID(variable));
-    inst_rewrite(module, entry, SpvOpEntryPoint, interface);
-}
-
 struct inst *unused_pick_type(struct step_context *cx)
 {
     struct inst *scalar = intern(cx->module, SpvOpTypeFloat, NULL, ARGS(LITERAL(32)));
@@ -41,18 +34,10 @@ void unused_mark(struct module *module, struct inst *inst)
 
 struct inst *unused_variable(struct module *module, SpvStorageClass storage, struct inst *type)
 {
-    struct inst *variable = inst_create(module, SpvOpVariable, type_pointer(module, storage, type),
-                                        ARGS(LITERAL(storage)));
-    inst_place_in_section(module, variable, SECTION_DECLARATIONS);
+    struct inst *variable = declare_anew(module, SpvOpVariable, type_pointer(module, storage, type),
+                                         ARGS(LITERAL(storage)));
     unused_mark(module, variable);
     return variable;
-}
-
-void unused_set_number(struct module *module, struct inst *variable, SpvDecoration decoration,
-                       uint32_t number)
-{
-    inst_add_global(module, SpvOpDecorate,
-                    ARGS(ID(variable), LITERAL(decoration), LITERAL(number)));
 }
 
 bool site_is_entry_point(const struct inst *inst)

@@ -9,13 +9,10 @@
 bool interface_may_grow(const struct step_context *cx, const struct inst *entry);
 /* Whether it is a global variable that any entry point may list, from SPIR-V 1.4. */
 bool interface_always_takes(const struct inst *inst);
-void interface_append(struct module *module, struct inst *entry, struct inst *variable);
 
 /* A scalar or vector of 32-bit floats. */
 struct inst *unused_pick_type(struct step_context *cx);
 void unused_mark(struct module *module, struct inst *inst);
 struct inst *unused_variable(struct module *module, SpvStorageClass storage, struct inst *type);
-void unused_set_number(struct module *module, struct inst *variable, SpvDecoration decoration,
-                       uint32_t number);
 
 bool site_is_entry_point(const struct inst *inst);

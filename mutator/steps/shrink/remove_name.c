@@ -1,4 +1,3 @@
-#include "mutator/steps/lowerings/helper.h"
 #include "mutator/steps/step.h"
 
 static bool is_name(const struct inst *inst)

@@ -6,14 +6,6 @@ static bool is_declaration(const struct inst *inst)
     return inst->section == SECTION_DECLARATIONS;
 }
 
-static bool is_only_in_interfaces(const struct inst *variable)
-{
-    foreach_use (use, variable)
-        if (use->user->op != SpvOpEntryPoint || use_index(use) == 1)
-            return false;
-    return !variable->typed_count && !(variable->flags & INST_PINNED);
-}
-
 /* Its decorations only lay it out. */
 static bool is_unused_aggregate(const struct inst *type)
 {
@@ -25,8 +17,7 @@ static bool remove_unused_declaration(struct step_context *cx, struct inst *site
 {
     if (site->op == SpvOpVariable && is_only_in_interfaces(site) &&
         (inst_has_no_effect(site) || is_known_buffer(cx->module, site))) {
-        while (site->uses)
-            inst_remove_operands(cx->module, site->uses->user, use_index(site->uses), 1);
+        interfaces_remove(cx->module, site);
     } else if (!inst_is_needless(site) && !is_unused_aggregate(site)) {
         return false;
     }

@@ -3,11 +3,6 @@
 
 #include "mutator/steps/step.h"
 
-static inline bool type_is_integer_or_logical(struct inst *type)
-{
-    return type_is_made_of(type, SpvOpTypeInt) || type_is_made_of(type, SpvOpTypeBool);
-}
-
 /* Floats may only be moved: two instances of one float operation may round differently. */
 static inline bool operation_is_repeatable(const struct inst *inst)
 {
