@@ -84,3 +84,11 @@ block_list closed_region(struct block *head, const struct block *tail)
         closed = named_only_from(blocks.at[i], head->mark, true);
     return closed ? blocks : (block_list){0};
 }
+
+struct use *phi_entry_from(const struct inst *phi, const struct block *source)
+{
+    for (uint32_t i = 0; i + 1 < phi->word_count; i += 2)
+        if (operand(phi, i + 1) == source->label)
+            return &phi->operands[i];
+    return NULL;
+}

@@ -51,6 +51,15 @@ static inline bool block_starts_with_phi(const struct block *block)
     return false;
 }
 
+/* NULL if the phi has no entry for that block. */
+struct use *phi_entry_from(const struct inst *phi, const struct block *source);
+/* The value of that entry, or NULL. */
+static inline struct inst *phi_value_from(const struct inst *phi, const struct block *source)
+{
+    const struct use *entry = phi_entry_from(phi, source);
+    return entry ? entry->value : NULL;
+}
+
 /* Whether so much refers to the block that a step which walks its edges would be slow. */
 bool block_is_crowded(const struct block *block);
 

@@ -28,5 +28,14 @@ void cost_after_step(struct module *module, double instructions);
 /* `callee` is a new function that only `site` calls. */
 void cost_after_first_call(const struct block *site, struct function *callee);
 
+/* `callee` gets one more call, from `caller`, which runs that often. */
+static inline void cost_note_call(const struct function *caller, struct function *callee,
+                                  double runs)
+{
+    callee->runs += runs;
+    if (callee->call_depth <= caller->call_depth)
+        callee->call_depth = caller->call_depth + 1;
+}
+
 /* Whether anything but a call may run it: an entry point, an export, debug information. */
 bool function_is_external(const struct function *function);

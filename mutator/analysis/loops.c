@@ -12,14 +12,6 @@ enum {
     MOST_USES = 1024
 };
 
-struct use *phi_entry_from(const struct inst *phi, const struct block *source)
-{
-    for (uint32_t i = 0; i + 1 < phi->word_count; i += 2)
-        if (operand(phi, i + 1) == source->label)
-            return &phi->operands[i];
-    return NULL;
-}
-
 /* Other blocks may lie among the loop's. */
 static bool find_blocks(struct loop *loop)
 {

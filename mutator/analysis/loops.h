@@ -23,9 +23,6 @@ static inline bool loop_has(const struct loop *loop, const struct block *block)
     return block && block->mark == loop->mark;
 }
 
-/* NULL if the phi has no entry for that block. */
-struct use *phi_entry_from(const struct inst *phi, const struct block *source);
-
 /* Where a block leads without leaving the loop, if that is one place; otherwise NULL. */
 struct block *loop_next_block(const struct loop *loop, const struct block *block);
 

@@ -119,6 +119,14 @@ bool can_remove_loop_exit(const struct block *source, const struct block *exit)
            (exit == merge || !block_is_reachable(merge) || block_follows_other_source(merge, NULL));
 }
 
+void phi_add_entry(struct inst *phi, struct inst *value, const struct block *source)
+{
+    struct args entries = args_of(block_module(source), phi, 2);
+    args_add(&entries, ID(value));
+    args_add(&entries, ID(source->label));
+    inst_rewrite(block_module(source), phi, SpvOpPhi, entries);
+}
+
 void phis_forget_source(const struct block *block, const struct block *source)
 {
     foreach_phi (phi, block)

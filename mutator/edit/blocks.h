@@ -29,6 +29,7 @@ bool can_remove_loop_exit(const struct block *source, const struct block *exit);
 
 /* Phis name a block's end; everything else names its start. */
 void phis_rename_source(struct inst *old_label, struct inst *label);
+void phi_add_entry(struct inst *phi, struct inst *value, const struct block *source);
 /* Removes the entries for `source` from the phis of `block`. */
 void phis_forget_source(const struct block *block, const struct block *source);
 

@@ -60,6 +60,19 @@ void clone_synonyms(const struct cloner *cloner)
         carry_synonym(cloner->module, cloner->mapped.at[i]);
 }
 
+/* The phi of a block that is not copied only stands for one of its sources. */
+void repeat_synonyms(const struct cloner *cloner)
+{
+    for (uint32_t i = 0; i < cloner->mapped.count; i++) {
+        struct inst *inst = cloner->mapped.at[i];
+        struct inst *original = original_of(inst);
+        struct inst *equal = original->copy ? original->copy : original;
+        if (original != inst && (inst->op != SpvOpPhi || inst->block->label->copy) &&
+            equal->type == inst->type && value_is_plain(equal))
+            facts_record_equal(cloner->module, equal, inst->copy);
+    }
+}
+
 void clone_finish(struct cloner *cloner)
 {
     for (uint32_t i = 0; i < cloner->cloned.count; i++)

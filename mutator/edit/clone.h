@@ -16,6 +16,8 @@ struct inst *clone_inst(struct cloner *cloner, struct builder *b, struct inst *o
 /* Carries over which values are equal. That suits a copy which runs under the same conditions,
  * and not a new function, whose facts must hold for any caller. */
 void clone_synonyms(const struct cloner *cloner);
+/* For copies that run in place of their originals: they equal what those do. */
+void repeat_synonyms(const struct cloner *cloner);
 /* Points the clones at each other, and forgets the copies. */
 void clone_finish(struct cloner *cloner);
 

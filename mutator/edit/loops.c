@@ -11,14 +11,6 @@ struct builder loop_new_block(const struct block *previous, const struct block *
     return b;
 }
 
-void phi_add_entry(struct inst *phi, struct inst *value, const struct block *source)
-{
-    struct args entries = args_of(block_module(source), phi, 2);
-    args_add(&entries, ID(value));
-    args_add(&entries, ID(source->label));
-    inst_rewrite(block_module(source), phi, SpvOpPhi, entries);
-}
-
 void redirect_branch(const struct block *source, const struct block *old, struct block *target)
 {
     foreach_operand (use, source->last)

@@ -8,7 +8,6 @@
 /* Starts a block right after `previous`. It is dead if `runs_with` is. */
 struct builder loop_new_block(const struct block *previous, const struct block *runs_with);
 
-void phi_add_entry(struct inst *phi, struct inst *value, const struct block *source);
 /* Changes the branch alone, and no phi. */
 void redirect_branch(const struct block *source, const struct block *old, struct block *target);
 

@@ -56,6 +56,11 @@ static inline bool inst_is_access_chain(const struct inst *inst)
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;
 }
 
+static inline bool inst_is_memory_write(const struct inst *inst)
+{
+    return inst->op == SpvOpStore || inst->op == SpvOpCopyMemory;
+}
+
 /* Phis, variables, and whatever may stand among them. No code goes before one of these. */
 static inline bool inst_is_prologue(const struct inst *inst)
 {

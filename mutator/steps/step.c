@@ -55,56 +55,6 @@ bool route_all_uses(struct step_context *cx, struct inst *inst, struct inst *syn
     return true;
 }
 
-bool site_has_free_operands(const struct inst *inst)
-{
-    return operation_of(inst)->free_operands != 0;
-}
-
-bool site_is_phi(const struct inst *inst)
-{
-    return inst->op == SpvOpPhi;
-}
-
-bool site_is_branch(const struct inst *inst)
-{
-    return inst->op == SpvOpBranch;
-}
-
-bool site_is_conditional(const struct inst *inst)
-{
-    return inst->op == SpvOpBranchConditional;
-}
-
-bool site_is_selection_merge(const struct inst *inst)
-{
-    return inst->op == SpvOpSelectionMerge;
-}
-
-bool site_is_function(const struct inst *inst)
-{
-    return inst->op == SpvOpFunction;
-}
-
-bool site_is_call(const struct inst *inst)
-{
-    return inst->op == SpvOpFunctionCall;
-}
-
-bool site_is_store(const struct inst *inst)
-{
-    return inst->op == SpvOpStore;
-}
-
-bool site_is_lanewise(const struct inst *inst)
-{
-    return inst_has_trait(inst, TRAIT_LANEWISE);
-}
-
-bool site_is_pure(const struct inst *inst)
-{
-    return inst_has_trait(inst, TRAIT_PURE);
-}
-
 struct module *step_donor(struct step_context *cx)
 {
     struct donor *donor = cx->donor;

@@ -6,6 +6,7 @@
 #include "mutator/analysis/cost.h"
 #include "mutator/analysis/dominance.h"
 #include "mutator/analysis/facts.h"
+#include "mutator/ir/accesses.h"
 #include "mutator/ir/constants.h"
 #include "mutator/ir/decorations.h"
 #include "mutator/ir/interface.h"
@@ -86,6 +87,13 @@ bool may_grow(struct step_context *cx, const struct block *site, struct growth g
 bool may_grow_repeated(struct step_context *cx, const struct block *site, double repeats,
                        struct growth growth);
 
+/* Whether there is room for growth that shrinking may fail to undo. It gets only the first part of
+ * the budget, so that it cannot stall a chain. */
+static inline bool may_grow_for_good(const struct step_context *cx)
+{
+    return 3 * budget_pressure(cx->budget, cx->module) < 1;
+}
+
 /* Whether the module has it, or the profile lets require() add it. */
 static inline bool may_require(const struct step_context *cx, struct requirement requirement)
 {
@@ -150,7 +158,8 @@ bool can_recompute(const struct inst *inst);
 /* Records that `synonym` follows and equals it, and moves the later uses there. Returns true. */
 bool route_all_uses(struct step_context *cx, struct inst *inst, struct inst *synonym);
 
-/* Site tests that several steps share, so that they share an index too. */
+/* Site tests that several steps share, so that they share an index too. An inline function would
+ * not: it has another address in each file. */
 bool site_has_free_operands(const struct inst *inst);
 bool site_is_phi(const struct inst *inst);
 bool site_is_branch(const struct inst *inst);
@@ -161,3 +170,11 @@ bool site_is_call(const struct inst *inst);
 bool site_is_store(const struct inst *inst);
 bool site_is_lanewise(const struct inst *inst);
 bool site_is_pure(const struct inst *inst);
+bool site_is_loop_merge(const struct inst *inst);
+bool site_ends_block(const struct inst *inst);
+bool site_is_variable(const struct inst *inst);
+bool site_is_access(const struct inst *inst);
+bool site_is_access_chain(const struct inst *inst);
+bool site_is_memory_write(const struct inst *inst);
+bool site_is_name(const struct inst *inst);
+bool site_is_plain_decoration(const struct inst *inst);

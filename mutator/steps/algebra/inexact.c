@@ -5,8 +5,7 @@
 bool inexact_may_replace(const struct step_context *cx, const struct inst *inst)
 {
     /* Its synonyms would not equal the new value. Kernels have other rules of precision. */
-    return !inst->synonyms && module_is_shader(cx->module) &&
-           budget_pressure(cx->budget, cx->module) < 0.5;
+    return !inst->synonyms && module_is_shader(cx->module) && may_grow_for_good(cx);
 }
 
 bool inexact_replace(struct step_context *cx, struct inst *inst, struct inst *result)

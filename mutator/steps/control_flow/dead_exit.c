@@ -1,5 +1,7 @@
 #include "mutator/steps/control_flow/dead_exit.h"
 
+#include "mutator/edit/blocks.h"
+
 /* The limits keep the step's cost flat. */
 enum {
     MOST_SOURCES = 8,
@@ -50,12 +52,8 @@ bool add_dead_exit(struct step_context *cx, struct inst *branch, struct block *t
 
     struct builder b = builder_before(branch);
     struct known_condition condition = pick_known_condition(cx, &b);
-    foreach_phi (phi, target) {
-        struct args entries = args_of(cx->module, phi, 2);
-        args_add(&entries, ID(pick_value(cx, &b, phi->type)));
-        args_add(&entries, ID(source->label));
-        inst_rewrite(cx->module, phi, SpvOpPhi, entries);
-    }
+    foreach_phi (phi, target)
+        phi_add_entry(phi, pick_value(cx, &b, phi->type), source);
     inst_rewrite(cx->module, branch, SpvOpBranchConditional,
                  known_branch(cx, condition, operand(branch, 0), target->label));
     dominance_after_exit_edit(loop, target);

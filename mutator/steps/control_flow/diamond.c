@@ -12,18 +12,10 @@ static bool selects_any_type(const struct module *module)
     return module->version >= SPIRV_VERSION(1, 4);
 }
 
-static const struct inst *source_label(const struct diamond *diamond, uint32_t side)
-{
-    return (diamond->arms[side] ? diamond->arms[side] : diamond->header)->label;
-}
-
 /* What the phi takes from that side, or NULL. */
 static struct inst *entry_of(const struct diamond *diamond, const struct inst *phi, uint32_t side)
 {
-    for (uint32_t i = 0; i < phi->word_count; i += 2)
-        if (operand(phi, i + 1) == source_label(diamond, side))
-            return operand(phi, i);
-    return NULL;
+    return phi_value_from(phi, diamond->arms[side] ? diamond->arms[side] : diamond->header);
 }
 
 static bool can_select_phis(struct diamond *diamond)

@@ -1,8 +1,8 @@
 #include "mutator/analysis/uniformity.h"
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/control_flow/selection.h"
-#include "mutator/steps/control_flow/stretch.h"
 #include "mutator/steps/step.h"
+#include "mutator/steps/stretch.h"
 
 static bool can_duplicate(struct step_context *cx, struct stretch *stretch, bool *is_convergent)
 {

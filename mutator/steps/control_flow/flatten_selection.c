@@ -3,8 +3,8 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/control_flow/diamond.h"
 #include "mutator/steps/control_flow/selection.h"
-#include "mutator/steps/control_flow/stretch.h"
 #include "mutator/steps/step.h"
+#include "mutator/steps/stretch.h"
 
 enum {
     MOST_INSTRUCTIONS = 48,

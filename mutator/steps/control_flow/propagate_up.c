@@ -11,10 +11,8 @@ static struct inst *value_on_edge(struct inst *value, const struct block *block,
 {
     if (value->block != block)
         return value;
-    for (uint32_t i = 0; value->op == SpvOpPhi && i < value->word_count; i += 2)
-        if (operand(value, i + 1) == source->label && operand(value, i)->type == value->type)
-            return operand(value, i);
-    return NULL;
+    struct inst *entry = value->op == SpvOpPhi ? phi_value_from(value, source) : NULL;
+    return entry && entry->type == value->type ? entry : NULL;
 }
 
 static bool can_compute_in(struct step_context *cx, const struct inst *inst,

@@ -1,20 +1,12 @@
 #include "mutator/analysis/uniformity.h"
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/control_flow/selection.h"
-#include "mutator/steps/control_flow/stretch.h"
 #include "mutator/steps/step.h"
+#include "mutator/steps/stretch.h"
 
 enum {
     MOST_INSTRUCTIONS = 64
 };
-
-static struct inst *entry_from(const struct inst *phi, const struct block *source)
-{
-    for (uint32_t i = 0; i < phi->word_count; i += 2)
-        if (operand(phi, i + 1) == source->label)
-            return operand(phi, i);
-    return NULL;
-}
 
 /* A phi's source takes its place in the copy, where a constant could be an index out of range.
  * A phi's synonyms may hold for only one of its sources. */
@@ -23,7 +15,7 @@ static bool can_copy_tail(struct step_context *cx, const struct block *tail,
 {
     struct growth growth = {0};
     for (struct inst *inst = tail->label->next; inst; inst = inst_next_in_block(inst)) {
-        const struct inst *entry = inst->op == SpvOpPhi ? entry_from(inst, source) : inst;
+        const struct inst *entry = inst->op == SpvOpPhi ? phi_value_from(inst, source) : inst;
         if (!entry || (entry != inst && entry->block == tail) || !uses_accept(inst, entry) ||
             (entry != inst && (inst->flags & INST_NON_UNIFORM || inst->synonyms)) ||
             !inst_may_be_repeated(inst, &growth))
@@ -60,7 +52,7 @@ static bool return_from_construct(struct step_context *cx, struct inst *site)
     struct builder b = builder_after(site);
     for (struct inst *inst = tail->label->next; inst; inst = inst_next_in_block(inst)) {
         if (inst->op == SpvOpPhi)
-            clone_as(&cloner, inst, entry_from(inst, source));
+            clone_as(&cloner, inst, phi_value_from(inst, source));
         else
             clone_inst(&cloner, &b, inst);
     }

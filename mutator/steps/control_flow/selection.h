@@ -14,10 +14,3 @@ block_list construct_blocks(struct block *header);
 
 /* Whether the construct's code works however `choice` divides the invocations that enter it. */
 bool construct_may_regroup(block_list blocks, struct inst *choice);
-
-/* Whether there is room for growth that shrinking may fail to undo. It gets only the first part of
- * the budget, so that it cannot stall a chain. */
-static inline bool may_grow_for_good(const struct step_context *cx)
-{
-    return 3 * budget_pressure(cx->budget, cx->module) < 1;
-}

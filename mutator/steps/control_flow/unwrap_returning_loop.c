@@ -1,11 +1,6 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/step.h"
 
-static bool is_loop_merge(const struct inst *inst)
-{
-    return inst->op == SpvOpLoopMerge;
-}
-
 /* Whether it holds only that terminator, and only the loop's header names it. */
 static bool is_stub(const struct block *block, SpvOp op, const struct block *header)
 {
@@ -41,6 +36,6 @@ const struct step step_unwrap_returning_loop = {
     .summary = "Removes a loop whose continue target and merge block are unreachable and empty.",
     .effect = EFFECT_SHRINKS,
     .weight = 3,
-    .sites = is_loop_merge,
+    .sites = site_is_loop_merge,
     .apply = unwrap_returning_loop,
 };

@@ -1,6 +1,6 @@
 #include "mutator/edit/blocks.h"
-#include "mutator/steps/control_flow/stretch.h"
 #include "mutator/steps/step.h"
+#include "mutator/steps/stretch.h"
 
 static bool wrap_in_selection(struct step_context *cx, struct inst *site)
 {

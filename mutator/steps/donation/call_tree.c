@@ -81,9 +81,7 @@ bool call_tree_survey(struct call_tree *tree, struct function *root)
 static void charge(const struct inst *call, double runs)
 {
     struct function *callee = callee_with_body(call);
-    callee->runs += runs;
-    if (callee->call_depth <= call->block->function->call_depth)
-        callee->call_depth = call->block->function->call_depth + 1;
+    cost_note_call(call->block->function, callee, runs);
     foreach_block (block, callee) {
         callee->module->cost.instructions += runs * block_runs_per_call(block) * block->size;
         foreach_inst (inst, block)

@@ -112,7 +112,7 @@ static void bypass_construct(struct block *header)
     for (uint32_t i = 1; i < blocks.count; i++)
         remove_block(blocks.at[i]);
     header->trips = 0;
-    header->function->has_dominance = header->function->has_constructs = false;
+    function_flow_edited(header->function);
 }
 
 static bool remove_idle_code(struct step_context *cx, struct inst *site)

@@ -4,11 +4,6 @@ enum {
     MOST_INDICES = 8
 };
 
-bool site_ends_block(const struct inst *inst)
-{
-    return op_has(inst->op, OP_ENDS_BLOCK);
-}
-
 bool pick_live_call_place(struct step_context *cx, struct inst *site, struct call_place *place)
 {
     place->use = pick_operand(cx, site, type_is_scalar);

@@ -14,7 +14,6 @@ enum {
     ARGUMENT_IDS = 3
 };
 
-bool site_ends_block(const struct inst *inst);
 bool pick_live_call_place(struct step_context *cx, struct inst *site, struct call_place *place);
 /* For a terminator. */
 bool find_dead_call_place(struct inst *site, struct call_place *place);

@@ -1,4 +1,5 @@
 #include "mutator/analysis/check.h"
+#include "mutator/edit/calls.h"
 #include "mutator/steps/donation/donation.h"
 #include "mutator/steps/donation/guards.h"
 #include "mutator/steps/donation/spare_call.h"
@@ -94,13 +95,7 @@ static bool survey_operands(struct survey *survey, struct inst *inst)
 
 static bool arguments_match(const struct inst *call, const struct function *callee)
 {
-    uint32_t count = 1;
-    foreach_inst (parameter, &callee->signature)
-        if (parameter->op == SpvOpFunctionParameter &&
-            (count == call->word_count || operand(call, count)->op == SpvOpFunction ||
-             operand(call, count++)->type != parameter->type))
-            return false;
-    return count == call->word_count && call->type == function_definition(callee)->type;
+    return call_matches_parameters(call, callee) && call->type == function_definition(callee)->type;
 }
 
 static void consider_output(struct survey *survey, const struct inst *store)

@@ -112,17 +112,6 @@ static struct inst *build_carried(const struct plan *plan, struct block *block, 
     return build_args(&b, SpvOpPhi, type, entries);
 }
 
-static void extend_phis(const struct block *block, const struct block *source)
-{
-    struct module *module = block_module(block);
-    foreach_phi (phi, block) {
-        struct args entries = args_of(module, phi, 2);
-        args_add(&entries, ID(constant_null(module, phi->type)));
-        args_add(&entries, ID(source->label));
-        inst_rewrite(module, phi, SpvOpPhi, entries);
-    }
-}
-
 /* Leaves the phis of each merge block in a block of their own, which the jumps then refer to. */
 static void split_merge_blocks(struct plan *plan)
 {
@@ -181,7 +170,8 @@ static void make_jump(const struct plan *plan, struct jump *jump, const struct b
                      ARGS(ID(jump->returning), ID(to->label), ID(operand(end, 0))));
     }
     if (jump->to)
-        extend_phis(to, jump->from);
+        foreach_phi (phi, to)
+            phi_add_entry(phi, constant_null(module, phi->type), jump->from);
 }
 
 /* Debug information must stay in the entry block. */
@@ -213,7 +203,7 @@ static bool merge_returns(struct step_context *cx, struct inst *site)
     struct inst *result = plan.type->op == SpvOpTypeVoid ? NULL : build_carried(&plan, exit, false);
     struct builder b = builder_after(exit->last);
     build_return(&b, result);
-    function->has_dominance = function->has_constructs = false;
+    function_flow_edited(function);
     return true;
 }
 

@@ -3,9 +3,10 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/edit/calls.h"
 #include "mutator/steps/functions/signature.h"
+#include "mutator/steps/stretch.h"
 
 enum {
-    MOST_STRIDES = 24,
+
     MOST_INSTRUCTIONS = 256,
     MOST_INPUTS = 12,
     MOST_OUTPUTS = 6,
@@ -17,24 +18,6 @@ struct survey {
     struct builder before, after;
     uint32_t mark, size, output_size;
 };
-
-/* One stride passes an instruction or a whole construct. */
-static struct inst *pick_end(struct step_context *cx, struct inst *end)
-{
-    for (uint32_t strides = 1 + pick_below(cx, MOST_STRIDES);
-         strides || !inst_is_insertion_point(end); strides -= strides > 0) {
-        const struct block *block = end->block;
-        if (end != block->last)
-            end = end->next;
-        else if (strides && block_merge(block))
-            end = merge_block_of(block)->label;
-        else if (strides && end->op == SpvOpBranch)
-            end = operand(end, 0);
-        else
-            break;
-    }
-    return end;
-}
 
 /* Leaves the blocks marked. The order of the binary has dominators first. */
 static bool find_blocks(struct module *module, struct outline_region *region)
@@ -172,7 +155,7 @@ bool pick_outline_region(struct step_context *cx, struct inst *start, struct out
 {
     if (!can_split_before(start))
         return false;
-    *region = (struct outline_region){start, pick_end(cx, start)};
+    *region = (struct outline_region){start, stretch_pick_end(cx, start)};
     if (!block_is_reachable(region->end->block) || !can_split_before(region->end) ||
         !find_blocks(cx->module, region))
         return false;

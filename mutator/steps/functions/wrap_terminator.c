@@ -44,9 +44,7 @@ static bool wrap_terminator(struct step_context *cx, struct inst *site)
     struct function *wrapper = find_wrapper(cx->module, site->op);
     if (!wrapper)
         wrapper = build_wrapper(site, void_type);
-    wrapper->runs += block_runs(site->block);
-    if (wrapper->call_depth <= function->call_depth)
-        wrapper->call_depth = function->call_depth + 1;
+    cost_note_call(function, wrapper, block_runs(site->block));
     struct inst *callee = function_definition(wrapper);
     struct builder b = builder_before(site);
     build(&b, SpvOpFunctionCall, callee->type, ID(callee));

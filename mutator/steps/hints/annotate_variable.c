@@ -19,15 +19,10 @@ static bool annotate_variable(struct step_context *cx, struct inst *site)
     return true;
 }
 
-static bool is_access(const struct inst *inst)
-{
-    return inst->op == SpvOpLoad || inst->op == SpvOpStore;
-}
-
 const struct step step_annotate_variable = {
     .summary = "Decorates a variable with a UserSemantic string.",
     .effect = EFFECT_GROWS,
     .weight = 1,
-    .sites = is_access,
+    .sites = site_is_access,
     .apply = annotate_variable,
 };

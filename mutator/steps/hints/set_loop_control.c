@@ -5,11 +5,6 @@ enum {
     MOST_UNROLLED_RUNS = 128
 };
 
-static bool is_loop_merge(const struct inst *inst)
-{
-    return inst->op == SpvOpLoopMerge;
-}
-
 static bool set_loop_control(struct step_context *cx, struct inst *site)
 {
     /* The other controls are promises about the loop, not hints. */
@@ -40,6 +35,6 @@ const struct step step_set_loop_control = {
     .covers = "set_loop_control",
     .effect = EFFECT_GROWS,
     .weight = 5,
-    .sites = is_loop_merge,
+    .sites = site_is_loop_merge,
     .apply = set_loop_control,
 };

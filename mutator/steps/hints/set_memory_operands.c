@@ -1,10 +1,5 @@
 #include "mutator/steps/step.h"
 
-static bool is_load_or_store(const struct inst *inst)
-{
-    return inst->op == SpvOpLoad || inst->op == SpvOpStore;
-}
-
 static bool set_memory_operands(struct step_context *cx, struct inst *site)
 {
     uint32_t mask_index = site->op == SpvOpLoad ? 1 : 2;
@@ -23,6 +18,6 @@ const struct step step_set_memory_operands = {
     .covers = "set_memory_operands_mask",
     .effect = EFFECT_GROWS,
     .weight = 2,
-    .sites = is_load_or_store,
+    .sites = site_is_access,
     .apply = set_memory_operands,
 };

@@ -5,20 +5,11 @@ enum {
     PHIS_PER_VALUE = 3
 };
 
-/* No step merges copies again, so they are kept to a share of the budget that leaves a long chain
- * room to go on. */
-static const double most_pressure = 1.0 / 3;
-
-bool site_is_loop_merge(const struct inst *inst)
-{
-    return inst->op == SpvOpLoopMerge;
-}
-
 bool may_copy_loop(struct step_context *cx, const struct loop *loop,
                    const struct loop_survey *survey, block_list blocks, uint32_t copies,
                    uint32_t nesting)
 {
-    if (budget_pressure(cx->budget, cx->module) > most_pressure)
+    if (!may_grow_for_good(cx)) /* no step merges copies again */
         return false;
     struct growth growth = {
         .words = survey->phis * PHIS_PER_VALUE * (5 + 2 * loop->exits.count),
@@ -41,9 +32,21 @@ bool may_copy_loop(struct step_context *cx, const struct loop *loop,
 
 /* Invocations that continue early need not meet again before the back edge, so code that cares
  * about that stays as it is. */
-bool can_copy_trip(const struct loop *loop)
+static bool can_copy_trip(const struct loop *loop)
 {
     return loop->header->trips > 1 &&
            !(loop->continues_early &&
              (loop_continues_from_switch(loop) || loop_is_convergent(loop)));
+}
+
+bool try_prepare_trip_copy(struct step_context *cx, struct block *header, struct loop *loop)
+{
+    struct loop_survey survey;
+    if (!loop_find(header, loop) || !loop_survey(loop, &survey) || !can_copy_trip(loop) ||
+        !may_copy_loop(cx, loop, &survey, loop->blocks, 1, 1))
+        return false;
+
+    loop_ensure_preheader(loop);
+    loop_close_values(loop, survey.escaping);
+    return true;
 }

@@ -33,13 +33,9 @@ static void peel_in_outer_loop(const struct loop *loop)
 static bool peel_loop(struct step_context *cx, struct inst *site)
 {
     struct loop loop;
-    struct loop_survey survey;
-    if (!loop_find(site->block, &loop) || !loop_survey(&loop, &survey) || !can_copy_trip(&loop) ||
-        !may_copy_loop(cx, &loop, &survey, loop.blocks, 1, 1))
+    if (!try_prepare_trip_copy(cx, site->block, &loop))
         return false;
 
-    loop_ensure_preheader(&loop);
-    loop_close_values(&loop, survey.escaping);
     if (loop.test && !loop.continues_early)
         peel_under_if(&loop);
     else

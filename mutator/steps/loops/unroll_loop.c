@@ -4,13 +4,9 @@
 static bool unroll_loop(struct step_context *cx, struct inst *site)
 {
     struct loop loop;
-    struct loop_survey survey;
-    if (!loop_find(site->block, &loop) || !loop_survey(&loop, &survey) || !can_copy_trip(&loop) ||
-        !may_copy_loop(cx, &loop, &survey, loop.blocks, 1, 1))
+    if (!try_prepare_trip_copy(cx, site->block, &loop))
         return false;
 
-    loop_ensure_preheader(&loop);
-    loop_close_values(&loop, survey.escaping);
     struct loop_copy copy = loop_copy_trip(&loop, loop.preheader, true);
     redirect_branch(loop.latch, loop.header, copy.entry);
     open_loop(copy.entry, loop.merge, loop.continue_target, loop_hints(loop.header),

@@ -1,40 +1,6 @@
 #include "mutator/steps/loops/counter.h"
 #include "mutator/steps/loops/loop_step.h"
-
-enum {
-    MOST_WRAPPED = 24
-};
-
-/* Some way on from `start`, past whole constructs. */
-static struct inst *pick_later(struct step_context *cx, struct inst *inst)
-{
-    for (uint32_t left = 1 + pick_below(cx, MOST_WRAPPED); left; left--) {
-        if (inst == block_merge(inst->block) ||
-            (inst == inst->block->last && block_merge(inst->block)))
-            inst = merge_block_of(inst->block)->label;
-        else if (inst->op == SpvOpBranch)
-            inst = operand(inst, 0);
-        else if (inst != inst->block->last)
-            inst = inst->next;
-    }
-    while (inst != inst->block->last && !inst_is_insertion_point(inst))
-        inst = inst->next;
-    return inst;
-}
-
-static bool may_wrap(struct step_context *cx, const struct inst *start, const struct inst *end)
-{
-    struct block *first = start->block;
-    if (!dominates(first, end->block) || !can_split_before(end))
-        return false;
-    uint32_t depth = nest_of(first)->depth;
-    uint32_t deepest = depth;
-    block_list region = first == end->block ? (block_list){0} : closed_region(first, end->block);
-    for (uint32_t i = 0; i < region.count; i++)
-        deepest = region.at[i]->nest.depth > deepest ? region.at[i]->nest.depth : deepest;
-    return (first == end->block ? inst_precedes(start, end) : region.count > 0) &&
-           may_grow(cx, first, (struct growth){.blocks = 4, .nesting = deepest - depth + 1});
-}
+#include "mutator/steps/stretch.h"
 
 /* The test fails the only time that it runs, and that fact lets the loop be unwrapped. */
 static struct known_condition count_one_trip(struct step_context *cx,
@@ -51,12 +17,12 @@ static struct known_condition count_one_trip(struct step_context *cx,
 
 static bool wrap_in_loop(struct step_context *cx, struct inst *site)
 {
-    if (!module_is_shader(cx->module) || !can_split_before(site))
-        return false;
-    struct inst *end = pick_later(cx, site);
-    if (!may_wrap(cx, site, end))
+    struct stretch stretch;
+    if (!module_is_shader(cx->module) || !stretch_pick(cx, site, &stretch) ||
+        !may_grow(cx, site->block, (struct growth){.blocks = 4, .nesting = stretch.nesting + 1}))
         return false;
 
+    struct inst *end = stretch.end;
     struct loop_frame frame = {.uses_variables = one_in(cx, 2)};
     frame.preheader = split_before(site);
     frame.header = split_before(site);

@@ -85,20 +85,11 @@ struct inst *helper_call(struct builder *b, const struct helper_recipe *recipe,
             b->module, SpvOpName,
             args_then_string(b->module, ARGS(ID(function_definition(helper))), recipe->name));
     }
-    helper->runs += runs;
-    if (helper->call_depth <= site->function->call_depth)
-        helper->call_depth = site->function->call_depth + 1;
+    cost_note_call(site->function, helper, runs);
 
     struct args call = args_new(b->module, 1 + arguments.count);
     args_add(&call, ID(function_definition(helper)));
     for (uint32_t i = 0; i < arguments.count; i++)
         args_add(&call, arguments.at[i]);
     return build_args(b, SpvOpFunctionCall, result_type, call);
-}
-
-struct inst *helper_void_type(const struct module *module)
-{
-    const struct inst *entry = module->section_last[SECTION_ENTRY_POINTS];
-    struct inst *type = entry ? operand(entry, 1)->type : NULL;
-    return type && type->op == SpvOpTypeVoid ? type : NULL;
 }

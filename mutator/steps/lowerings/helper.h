@@ -19,9 +19,6 @@ struct helper_recipe {
 struct inst *helper_call(struct builder *b, const struct helper_recipe *recipe,
                          struct inst *result_type, struct args arguments);
 
-/* The type that the entry points return; NULL if there are none. */
-struct inst *helper_void_type(const struct module *module);
-
 static inline bool helper_takes_integers(const struct inst *type)
 {
     return type_is_made_of((struct inst *)type, SpvOpTypeInt);

@@ -13,10 +13,5 @@ bool inst_is_idle(const struct inst *inst);
 /* Whether the memory behind a pointer operand is only written through it, in callees too. */
 bool use_only_writes(const struct use *pointer);
 
-static inline bool site_is_memory_write(const struct inst *inst)
-{
-    return inst->op == SpvOpStore || inst->op == SpvOpCopyMemory;
-}
-
 /* What a store or copy writes to, before its access chain. NULL if the copy's source is shared. */
 const struct inst *idle_write_base(const struct inst *write);

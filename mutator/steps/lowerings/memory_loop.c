@@ -1,9 +1,11 @@
 #include "mutator/steps/lowerings/memory_loop.h"
 
+#include "mutator/edit/calls.h"
+
 bool memory_loop_fits(struct step_context *cx, const struct block *site, uint32_t length)
 {
     const struct growth growth = {.words = 160, .ids = 32, .blocks = 8, .nesting = 1, .calls = 1};
-    return helper_void_type(cx->module) && may_grow_repeated(cx, site, length + 1, growth);
+    return find_void_type(site->function) && may_grow_repeated(cx, site, length + 1, growth);
 }
 
 static struct inst *build_element_pointer(struct builder *b, struct inst *array, struct inst *index)
@@ -49,6 +51,6 @@ void memory_loop_call(struct builder *b, struct inst *target, struct inst *sourc
 {
     static const struct helper_recipe set = {GENERATED_PREFIX "memset", write_loop};
     static const struct helper_recipe copy = {GENERATED_PREFIX "memcpy", write_loop};
-    helper_call(b, type_pointee(source->type) ? &copy : &set, helper_void_type(b->module),
-                ARGS(ID(target), ID(source)));
+    helper_call(b, type_pointee(source->type) ? &copy : &set,
+                find_void_type(b->after->block->function), ARGS(ID(target), ID(source)));
 }

@@ -6,11 +6,6 @@ enum {
     MOST_USES = 16
 };
 
-static bool is_loop_merge(const struct inst *inst)
-{
-    return inst->op == SpvOpLoopMerge;
-}
-
 static bool is_in_loop(const struct inst *inst, const struct block *header)
 {
     return inst->block && inst->block->mark == header->mark &&
@@ -81,6 +76,6 @@ const struct step step_remove_idle_loop = {
     .summary = "Removes a loop that has no effect, and whose values nothing else uses.",
     .effect = EFFECT_SHRINKS,
     .weight = 3,
-    .sites = is_loop_merge,
+    .sites = site_is_loop_merge,
     .apply = remove_idle_loop,
 };

@@ -25,6 +25,6 @@ const struct step step_join_access_chains = {
     .summary = "Joins an access chain with the one that only it continues.",
     .effect = EFFECT_SHRINKS,
     .weight = 3,
-    .sites = inst_is_access_chain,
+    .sites = site_is_access_chain,
     .apply = join_access_chains,
 };

@@ -1,6 +1,6 @@
-#include "mutator/steps/memory/access_sites.h"
 #include "mutator/steps/memory/atomics.h"
 #include "mutator/steps/memory/workgroup.h"
+#include "mutator/steps/step.h"
 
 enum {
     NEARBY = 32
@@ -21,7 +21,7 @@ static bool is_stored_soon(const struct inst *load)
     for (uint32_t i = 0; i < NEARBY && (inst = inst_next_in_block(inst)); i++) {
         if (inst->op == SpvOpStore && is_same_place(operand(inst, 0), operand(load, 0)))
             return true;
-        if (!site_is_pure(inst) && !memory_site_is_access(inst))
+        if (!site_is_pure(inst) && !site_is_access(inst))
             return false;
     }
     return false;
@@ -50,6 +50,6 @@ const struct step step_make_access_atomic = {
     .summary = "Makes a store of an integer atomic, or the load that a store is about to replace.",
     .effect = EFFECT_GROWS,
     .weight = 2,
-    .sites = memory_site_is_access,
+    .sites = site_is_access,
     .apply = make_access_atomic,
 };

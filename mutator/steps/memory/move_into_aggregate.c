@@ -21,6 +21,6 @@ const struct step step_move_into_aggregate = {
     .summary = "Moves a local variable into a member of a new composite one.",
     .effect = EFFECT_GROWS,
     .weight = 3,
-    .sites = memory_site_is_variable,
+    .sites = site_is_variable,
     .apply = move_into_aggregate,
 };

@@ -14,6 +14,6 @@ const struct step step_move_to_private = {
     .summary = "Moves a local variable to Private storage.",
     .effect = EFFECT_GROWS,
     .weight = 2,
-    .sites = memory_site_is_variable,
+    .sites = site_is_variable,
     .apply = move_to_private,
 };

@@ -16,6 +16,6 @@ const struct step step_move_to_shared = {
     .summary = "Moves a local variable to shared memory, with an element for each invocation.",
     .effect = EFFECT_GROWS,
     .weight = 2,
-    .sites = memory_site_is_variable,
+    .sites = site_is_variable,
     .apply = move_to_shared,
 };

@@ -55,6 +55,6 @@ const struct step step_offset_pointer = {
     .summary = "Reaches an array's element by OpPtrAccessChain from its first.",
     .effect = EFFECT_GROWS,
     .weight = 1,
-    .sites = memory_site_is_access,
+    .sites = site_is_access,
     .apply = offset_pointer,
 };

@@ -1,4 +1,4 @@
-#include "mutator/steps/memory/access_sites.h"
+#include "mutator/steps/step.h"
 
 static bool overwrite_and_restore(struct step_context *cx, struct inst *site)
 {
@@ -23,6 +23,6 @@ const struct step step_overwrite_and_restore = {
     .covers = "mutate_pointer",
     .effect = EFFECT_GROWS,
     .weight = 3,
-    .sites = memory_site_is_access,
+    .sites = site_is_access,
     .apply = overwrite_and_restore,
 };

@@ -22,7 +22,7 @@ static bool is_only_accessed(const struct inst *pointer, struct tally *tally)
             user->block->function != pointer->block->function)
             return false;
         if (continues ? !is_only_accessed(user, tally)
-                      : !(memory_site_is_access(user) && index == 0) &&
+                      : !(site_is_access(user) && index == 0) &&
                             !(user->op == SpvOpCopyMemory && index < 2))
             return false;
     }

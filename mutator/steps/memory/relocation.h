@@ -1,7 +1,7 @@
 /* Moves a local variable to other memory, with every pointer that is made from it. */
 #pragma once
 
-#include "mutator/steps/memory/access_sites.h"
+#include "mutator/steps/step.h"
 
 /* Whether it is only loaded, stored and copied, and the budget lets it move. If so, *b is where
  * its function's code starts. */

@@ -6,11 +6,6 @@ enum {
     NEARBY = 48
 };
 
-static bool is_store_or_copy(const struct inst *inst)
-{
-    return inst->op == SpvOpStore || inst->op == SpvOpCopyMemory;
-}
-
 static bool may_point_into(struct inst *pointer, const struct inst *variable)
 {
     const struct inst *base = pointer_variable(pointer);
@@ -19,7 +14,7 @@ static bool may_point_into(struct inst *pointer, const struct inst *variable)
 
 static bool may_touch(const struct inst *inst, const struct inst *variable)
 {
-    if (inst->op != SpvOpLoad && !is_store_or_copy(inst))
+    if (inst->op != SpvOpLoad && !site_is_memory_write(inst))
         return !site_is_pure(inst) && !inst_is_line(inst);
     return may_point_into(operand(inst, 0), variable) ||
            (inst->op == SpvOpCopyMemory && may_point_into(operand(inst, 1), variable));
@@ -64,6 +59,6 @@ const struct step step_remove_idle_store = {
     .summary = "Removes a store that is overwritten at once, or that writes what is there.",
     .effect = EFFECT_SHRINKS,
     .weight = 6,
-    .sites = is_store_or_copy,
+    .sites = site_is_memory_write,
     .apply = remove_idle_store,
 };

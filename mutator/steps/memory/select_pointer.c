@@ -63,6 +63,6 @@ const struct step step_select_pointer = {
     .summary = "Routes a pointer to a buffer or to shared memory through a select or a phi.",
     .effect = EFFECT_GROWS,
     .weight = 1,
-    .sites = memory_site_is_access,
+    .sites = site_is_access,
     .apply = select_pointer,
 };

@@ -34,6 +34,6 @@ const struct step step_split_access_chain = {
     .summary = "Splits an access chain into two, one after the other.",
     .effect = EFFECT_GROWS,
     .weight = 3,
-    .sites = inst_is_access_chain,
+    .sites = site_is_access_chain,
     .apply = split_access_chain,
 };

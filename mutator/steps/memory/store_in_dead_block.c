@@ -1,10 +1,5 @@
 #include "mutator/steps/step.h"
 
-static bool is_terminator(const struct inst *inst)
-{
-    return op_has(inst->op, OP_ENDS_BLOCK);
-}
-
 static bool store_in_dead_block(struct step_context *cx, struct inst *site)
 {
     if (!site->block->dead)
@@ -23,6 +18,6 @@ const struct step step_store_in_dead_block = {
     .covers = "store",
     .effect = EFFECT_GROWS,
     .weight = 6,
-    .sites = is_terminator,
+    .sites = site_ends_block,
     .apply = store_in_dead_block,
 };

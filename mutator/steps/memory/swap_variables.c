@@ -1,4 +1,4 @@
-#include "mutator/steps/memory/access_sites.h"
+#include "mutator/steps/step.h"
 
 static bool precedes_variable(const struct inst *variable)
 {
@@ -21,6 +21,6 @@ const struct step step_swap_variables = {
     .covers = "swap_function_variables",
     .effect = EFFECT_KEEPS_SIZE,
     .weight = 2,
-    .sites = memory_site_is_variable,
+    .sites = site_is_variable,
     .apply = swap_variables,
 };

@@ -23,6 +23,6 @@ const struct step step_toggle_access_chain = {
     .covers = "toggle_access_chain_instruction",
     .effect = EFFECT_KEEPS_SIZE,
     .weight = 4,
-    .sites = inst_is_access_chain,
+    .sites = site_is_access_chain,
     .apply = toggle_access_chain,
 };

@@ -61,6 +61,6 @@ const struct step step_unwrap_variable = {
     .summary = "Narrows a local variable to the one member of it that is used.",
     .effect = EFFECT_SHRINKS,
     .weight = 3,
-    .sites = memory_site_is_variable,
+    .sites = site_is_variable,
     .apply = unwrap_variable,
 };

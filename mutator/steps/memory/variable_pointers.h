@@ -1,7 +1,7 @@
 /* Where a pointer may be computed, and not only derived from a variable. */
 #pragma once
 
-#include "mutator/steps/memory/access_sites.h"
+#include "mutator/steps/step.h"
 
 /* The buffer or shared variable that it points into, if a variable pointer may point to the same
  * place; otherwise NULL. */

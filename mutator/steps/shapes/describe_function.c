@@ -1,4 +1,4 @@
-#include "mutator/steps/lowerings/helper.h"
+#include "mutator/edit/calls.h"
 #include "mutator/steps/shapes/debug_info.h"
 
 enum {
@@ -46,7 +46,7 @@ static bool describe_function(struct step_context *cx, struct inst *site)
     struct module *module = cx->module;
     struct function *function = site->block->function;
     struct block *entry = function_entry(function);
-    struct debug_writer writer = {module, NULL, helper_void_type(module)};
+    struct debug_writer writer = {module, NULL, find_void_type(function)};
     if (!entry || function->opaque || !writer.void_type || !module_is_shader(module) ||
         debug_definition_of(function) || !start_of_code(entry) || !may_require(cx, non_semantic) ||
         !may_grow(cx, entry, (struct growth){.words = 32}))

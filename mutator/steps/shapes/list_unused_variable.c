@@ -1,10 +1,5 @@
 #include "mutator/steps/shapes/unused.h"
 
-static bool is_variable(const struct inst *inst)
-{
-    return inst->op == SpvOpVariable;
-}
-
 static bool list_unused_variable(struct step_context *cx, struct inst *site)
 {
     struct inst *entry = cx->module->section_last[SECTION_ENTRY_POINTS];
@@ -20,6 +15,6 @@ const struct step step_list_unused_variable = {
     .effect = EFFECT_GROWS,
     .scope = SCOPE_GLOBAL,
     .weight = 1,
-    .sites = is_variable,
+    .sites = site_is_variable,
     .apply = list_unused_variable,
 };

@@ -17,8 +17,3 @@ static inline bool relaxed_suits(const struct module *module, const struct inst 
     return module_is_shader(module) && value_is_plain(value) && !value->synonyms &&
            !(value->flags & INST_PINNED) && relaxed_suits_type(value->type);
 }
-
-static inline bool site_is_plain_decoration(const struct inst *inst)
-{
-    return inst->op == SpvOpDecorate;
-}

@@ -1,11 +1,6 @@
 #include "mutator/edit/remove.h"
 #include "mutator/steps/shapes/unused.h"
 
-static bool is_name(const struct inst *inst)
-{
-    return inst->op == SpvOpName;
-}
-
 static bool remove_unused_interface(struct step_context *cx, struct inst *site)
 {
     struct inst *inst = operand(site, 0);
@@ -23,6 +18,6 @@ const struct step step_remove_unused_interface = {
     .effect = EFFECT_SHRINKS,
     .scope = SCOPE_GLOBAL,
     .weight = 2,
-    .sites = is_name,
+    .sites = site_is_name,
     .apply = remove_unused_interface,
 };

@@ -1,10 +1,5 @@
 #include "mutator/steps/step.h"
 
-static bool is_name(const struct inst *inst)
-{
-    return inst->op == SpvOpName || inst->op == SpvOpMemberName;
-}
-
 static bool remove_name(struct step_context *cx, struct inst *site)
 {
     /* Such a name marks what a step has made, and goes with it. */
@@ -19,6 +14,6 @@ const struct step step_remove_name = {
     .effect = EFFECT_SHRINKS,
     .scope = SCOPE_GLOBAL,
     .weight = 2,
-    .sites = is_name,
+    .sites = site_is_name,
     .apply = remove_name,
 };

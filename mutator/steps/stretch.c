@@ -1,4 +1,4 @@
-#include "mutator/steps/control_flow/stretch.h"
+#include "mutator/steps/stretch.h"
 
 #include "mutator/edit/blocks.h"
 
@@ -7,8 +7,7 @@ enum {
     MOST_INSTRUCTIONS = 512,
 };
 
-/* Walks on from `start` at the same level of nesting, stepping over whole constructs. */
-static struct inst *pick_end(struct step_context *cx, struct inst *start)
+struct inst *stretch_pick_end(struct step_context *cx, struct inst *start)
 {
     struct inst *end = start;
     for (uint32_t count = 1 + pick_below(cx, MOST_STRIDES); count; count--) {
@@ -29,7 +28,7 @@ bool stretch_pick(struct step_context *cx, struct inst *start, struct stretch *s
 {
     if (!can_split_before(start))
         return false;
-    struct inst *end = pick_end(cx, start);
+    struct inst *end = stretch_pick_end(cx, start);
     if (!block_is_reachable(end->block) || !can_split_before(end))
         return false;
     *stretch = (struct stretch){start, end, .repeats = 1};
@@ -147,17 +146,4 @@ bool inst_may_be_repeated(const struct inst *inst, struct growth *growth)
     return !(inst->flags & INST_PINNED) && inst->op != SpvOpFunctionCall &&
            inst->op != SpvOpVariable && !inst->typed_count &&
            (op_shape(inst->op)->tail != TAIL_EXTENDED || inst_is_glsl(inst));
-}
-
-/* The phi of a block that is not copied only stands for one of its sources. */
-void repeat_synonyms(const struct cloner *cloner)
-{
-    for (uint32_t i = 0; i < cloner->mapped.count; i++) {
-        struct inst *inst = cloner->mapped.at[i];
-        struct inst *original = original_of(inst);
-        struct inst *equal = original->copy ? original->copy : original;
-        if (original != inst && (inst->op != SpvOpPhi || inst->block->label->copy) &&
-            equal->type == inst->type && value_is_plain(equal))
-            facts_record_equal(cloner->module, equal, inst->copy);
-    }
 }

@@ -31,6 +31,8 @@ static inline bool stretch_can_carry(const struct inst *value)
     return value_is_plain(value) && !(value->op == SpvOpFConvert && value->flags & INST_DECORATED);
 }
 
+/* Walks on from `start` at the same level of nesting, stepping over whole constructs. */
+struct inst *stretch_pick_end(struct step_context *cx, struct inst *start);
 /* Picks a stretch that begins at `start`, and can be cut out. */
 bool stretch_pick(struct step_context *cx, struct inst *start, struct stretch *stretch);
 
@@ -47,5 +49,3 @@ struct inst *stretch_carry(struct stretch_cut cut, struct inst *value, struct in
 
 /* Whether a second copy of it may stand in the same function. If so, adds that to `growth`. */
 bool inst_may_be_repeated(const struct inst *inst, struct growth *growth);
-/* For copies that run in place of their originals: they equal what those do. */
-void repeat_synonyms(const struct cloner *cloner);
