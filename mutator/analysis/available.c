@@ -80,3 +80,21 @@ struct inst *previous_available(const struct inst *inst)
     const struct block *parent = immediate_dominator(inst->block);
     return parent ? parent->last : NULL;
 }
+
+struct inst *only_store_for(const struct inst *load)
+{
+    const struct inst *variable = operand(load, 0);
+    if (variable->op != SpvOpVariable || !type_is_private_pointer(variable->type) ||
+        variable->flags & INST_PINNED)
+        return NULL;
+    struct inst *store = NULL;
+    foreach_use (use, variable) {
+        if (use->user == load || use->user->op == SpvOpEntryPoint)
+            continue;
+        if (store || use->user->op != SpvOpStore || use_index(use) != 0)
+            return NULL;
+        store = use->user;
+    }
+    struct builder b = builder_after(load->prev);
+    return store && store->block && value_is_available(store, &b) ? store : NULL;
+}

@@ -24,3 +24,7 @@ bool uses_accept(const struct inst *old, const struct inst *value);
 
 /* Steps back through what dominates an instruction, to the start of its function; then NULL. */
 struct inst *previous_available(const struct inst *inst);
+
+/* If a local or private variable has only this load, and one store that always comes before it,
+ * that store. Otherwise NULL. */
+struct inst *only_store_for(const struct inst *load);

@@ -99,7 +99,11 @@ bool function_is_convergent(const struct function *function)
 /* A search back from a value to what it is made of. All of that must be defined, because an
  * undefined value may also differ between invocations. */
 struct search {
-    bool wants_uniform;
+    enum {
+        FOR_BRANCH,
+        FOR_UNIFORM,
+        FOR_REUSE
+    } goal;
     uint32_t visited;
 };
 
@@ -118,7 +122,7 @@ static bool built_in_is_settled(const struct inst *variable, const struct search
     case SpvBuiltInVertexIndex:
     case SpvBuiltInInstanceIndex:
     case SpvBuiltInFrontFacing:
-        return !search->wants_uniform;
+        return search->goal != FOR_UNIFORM;
     default:
         return false;
     }
@@ -143,8 +147,20 @@ static bool local_is_defined(const struct inst *variable, const struct inst *loa
     return is_set && !(variable->flags & (INST_PINNED | INST_DECORATED));
 }
 
+static bool is_filled_from_outside(const struct inst *pointer_type)
+{
+    if (!type_pointee(pointer_type))
+        return false;
+    uint32_t storage = pointer_type->words[0];
+    return storage == SpvStorageClassInput || storage == SpvStorageClassUniform ||
+           storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassPushConstant;
+}
+
 static bool load_is_settled(const struct inst *load, struct search *search)
 {
+    if (search->goal == FOR_REUSE && is_filled_from_outside(operand(load, 0)->type))
+        return true;
+
     const struct inst *variable = operand(load, 0);
     if (inst_is_access_chain(variable) && chain_is_in_bounds(variable))
         variable = operand(variable, 0);
@@ -159,7 +175,7 @@ static bool load_is_settled(const struct inst *load, struct search *search)
     case SpvStorageClassInput:
         return built_in_is_settled(variable, search);
     case SpvStorageClassFunction: /* invocations may have come past different stores */
-        return !search->wants_uniform && local_is_defined(variable, load, search);
+        return search->goal != FOR_UNIFORM && local_is_defined(variable, load, search);
     default:
         return false;
     }
@@ -180,7 +196,7 @@ static bool is_settled(struct inst *value, struct search *search)
     if (++search->visited > MOST_VALUES || value->flags & INST_FOREIGN)
         return false;
     /* Without float controls, comparing an infinity or a NaN gives no defined result. */
-    if (!search->wants_uniform && type_is_made_of(value->type, SpvOpTypeFloat))
+    if (search->goal == FOR_BRANCH && type_is_made_of(value->type, SpvOpTypeFloat))
         return false;
     if (value->op == SpvOpLoad)
         return value->block && load_is_settled(value, search);
@@ -195,7 +211,12 @@ static bool is_settled(struct inst *value, struct search *search)
 
 bool value_is_uniform(struct inst *value)
 {
-    return is_settled(value, &(struct search){.wants_uniform = true});
+    return is_settled(value, &(struct search){FOR_UNIFORM});
+}
+
+bool value_is_stable(struct inst *value)
+{
+    return is_settled(original_of(value), &(struct search){FOR_REUSE});
 }
 
 bool value_may_decide_branch(struct inst *value, const struct block *block)
@@ -206,5 +227,5 @@ bool value_may_decide_branch(struct inst *value, const struct block *block)
         if (use->user->op == SpvOpBranchConditional && use->user->block &&
             use->user->block != block && dominates(use->user->block, block))
             return true;
-    return is_settled(value, &(struct search){0});
+    return is_settled(value, &(struct search){FOR_BRANCH});
 }

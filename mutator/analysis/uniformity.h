@@ -17,6 +17,8 @@ bool function_is_convergent(const struct function *function);
  * the loops around it that they make together. It may ask for dominance. */
 bool value_is_uniform(struct inst *value);
 
+/* Whether every use of it is sure to see the same bits. It may ask for dominance. */
+bool value_is_stable(struct inst *value);
 /* Whether a new branch in `block` may decide on it: a branch on an undefined value is undefined
  * behaviour. It may ask for dominance. */
 bool value_may_decide_branch(struct inst *value, const struct block *block);

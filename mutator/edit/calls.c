@@ -42,15 +42,6 @@ struct inst *first_code_of(const struct block *block)
     return inst;
 }
 
-void value_hand_over(struct module *module, struct inst *old, struct inst *value)
-{
-    if (original_of(old) != old)
-        facts_record_equal(module, old, value);
-    else if (old->synonyms)
-        facts_record_equal(module, value, old);
-    inst_replace_uses(old, value);
-}
-
 struct inst *find_void_type(const struct function *function)
 {
     struct inst *type = function_definition(function)->type;

@@ -28,9 +28,6 @@ static inline bool inst_is_return(const struct inst *inst)
 /* The first instruction that code may go before. */
 struct inst *first_code_of(const struct block *block);
 
-/* Gives an equal `value` the uses of `old`, which is about to go, and its place among synonyms. */
-void value_hand_over(struct module *module, struct inst *old, struct inst *value);
-
 /* A shrinking step may not raise the bound. This gives the next new instruction the id of one that
  * goes, and returns the bound, to be put back before a second is made. */
 static inline uint32_t reuse_id_of(struct module *module, const struct inst *leaving)

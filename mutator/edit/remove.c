@@ -6,16 +6,35 @@
 #include "mutator/ir/operations.h"
 #include "mutator/ir/types.h"
 
+/* Merely reading such an input makes a fragment shader run for each sample. */
+static bool may_be_per_sample(const struct inst *variable)
+{
+    if (!variable || variable->flags & INST_PINNED)
+        return true;
+    const struct inst *type = type_pointee(variable->type);
+    type = type->op == SpvOpTypeArray ? operand(type, 0) : type;
+    uint32_t built_in = decoration_literal_of(variable, SpvDecorationBuiltIn);
+    return built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition ||
+           annotation_of_kind(variable, SpvDecorationSample) ||
+           (type->op == SpvOpTypeStruct &&
+            (type->flags & INST_PINNED || is_decorated_as(type, SpvDecorationSample, 0)));
+}
+
 static bool load_has_no_effect(const struct inst *load)
 {
     /* Memory operands that take a word of their own may make writes visible. */
-    const struct inst *pointer = operand(load, 0);
+    struct inst *pointer = operand(load, 0);
     if (type_points_into(pointer->type, SpvStorageClassWorkgroup))
         return load->word_count <= 2;
-    /* Merely reading some other inputs changes how a stage runs. */
-    uint32_t built_in = decoration_literal_of(pointer, SpvDecorationBuiltIn);
-    return type_is_private_pointer(pointer->type) || built_in == SpvBuiltInLocalInvocationIndex ||
-           built_in == SpvBuiltInSubgroupLocalInvocationId;
+    if (type_is_private_pointer(pointer->type))
+        return true;
+
+    const uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    if (load->word_count > 1 && load->words[1] & ~hints)
+        return false;
+    return type_points_into(pointer->type, SpvStorageClassUniform) ||
+           (type_points_into(pointer->type, SpvStorageClassInput) &&
+            !may_be_per_sample(pointer_variable(pointer)));
 }
 
 bool inst_has_no_effect(const struct inst *inst)

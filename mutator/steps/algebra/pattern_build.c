@@ -1,10 +1,10 @@
+#include "mutator/analysis/uniformity.h"
 #include "mutator/steps/algebra/integers.h"
 #include "mutator/steps/algebra/pattern.h"
 
 enum {
     PATTERN_WORDS = 32,
-    PATTERN_IDS = 4,
-    DEFINED_DEPTH = 3
+    PATTERN_IDS = 4
 };
 
 struct needs {
@@ -22,49 +22,6 @@ static void add_needs(const struct pattern *pattern, bool always, struct needs *
     needs->glsl |= pattern->op == SpvOpExtInst;
     for (uint32_t i = 0; i < PATTERN_OPERANDS && pattern->operands[i]; i++)
         add_needs(pattern->operands[i], always && (pattern->op != SpvOpSelect || !i), needs);
-}
-
-static bool is_filled_from_outside(const struct inst *pointer_type)
-{
-    if (!type_pointee(pointer_type))
-        return false;
-    uint32_t storage = pointer_type->words[0];
-    return storage == SpvStorageClassInput || storage == SpvStorageClassUniform ||
-           storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassPushConstant;
-}
-
-/* Whether every use of it is sure to see the same bits. */
-static bool is_defined(struct inst *value, uint32_t depth)
-{
-    value = original_of(value);
-    switch (value->op) {
-    case SpvOpConstant:
-    case SpvOpConstantNull:
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpSpecConstant:
-    case SpvOpSpecConstantTrue:
-    case SpvOpSpecConstantFalse:
-        return true;
-    case SpvOpLoad:
-        return is_filled_from_outside(operand(value, 0)->type);
-    case SpvOpConstantComposite:
-    case SpvOpCompositeConstruct:
-    case SpvOpCompositeExtract:
-    case SpvOpBitcast:
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-        break;
-    default:
-        if (!inst_has_trait(value, TRAIT_LANEWISE))
-            return false;
-    }
-    if (!depth || value->word_count > 4 || value->flags & INST_DECORATED)
-        return false;
-    foreach_operand (use, value)
-        if (!is_defined(use->value, depth - 1))
-            return false;
-    return true;
 }
 
 /* Whether any undefined variable makes the whole undefined. Not so in x & 0. */
@@ -98,8 +55,7 @@ bool pattern_may_rewrite(struct step_context *cx, const struct block *site,
     for (uint32_t i = 0; i < PATTERN_VARIABLES; i++) {
         bool must_be_defined =
             (after.uses[i] > 1 && !hides_nothing(from)) || (after.always[i] && !before.always[i]);
-        if (must_be_defined && bindings->variables[i] &&
-            !is_defined(bindings->variables[i], DEFINED_DEPTH))
+        if (must_be_defined && bindings->variables[i] && !value_is_stable(bindings->variables[i]))
             return false;
     }
     return may_grow(cx, site, (struct growth){.words = PATTERN_WORDS, .ids = PATTERN_IDS});

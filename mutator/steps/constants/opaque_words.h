@@ -20,14 +20,3 @@ struct inst *build_word_from_known_buffer(struct step_context *cx, struct builde
 struct inst *pick_readable_built_in(struct step_context *cx);
 struct inst *build_word_from_built_in(struct step_context *cx, struct builder *b,
                                       struct inst *built_in, uint32_t word);
-
-/* Whether it loads from a uniform or an input, and does nothing else. */
-static inline bool is_plain_input_load(const struct inst *inst)
-{
-    const uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
-    if (inst->op != SpvOpLoad || (inst->word_count > 1 && inst->words[1] & ~hints))
-        return false;
-    const struct inst *pointer = operand(inst, 0)->type;
-    return pointer->op == SpvOpTypePointer && (pointer->words[0] == SpvStorageClassUniform ||
-                                               pointer->words[0] == SpvStorageClassInput);
-}

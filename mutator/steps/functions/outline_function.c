@@ -1,6 +1,7 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/edit/calls.h"
 #include "mutator/edit/clone.h"
+#include "mutator/edit/stand_in.h"
 #include "mutator/steps/functions/outline_region.h"
 
 enum {

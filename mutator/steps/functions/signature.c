@@ -3,6 +3,7 @@
 #include "mutator/edit/calls.h"
 #include "mutator/edit/clone.h"
 #include "mutator/edit/remove.h"
+#include "mutator/edit/stand_in.h"
 
 bool function_is_reserved(const struct function *function)
 {

@@ -1,4 +1,6 @@
-#include "mutator/steps/lowerings/stand_in.h"
+#include "mutator/edit/remove.h"
+#include "mutator/edit/stand_in.h"
+#include "mutator/steps/step.h"
 
 static bool is_expectation(const struct inst *inst)
 {

@@ -1,3 +1,4 @@
+#include "mutator/edit/idle.h"
 #include "mutator/edit/remove.h"
 #include "mutator/steps/loops/loop_step.h"
 
@@ -17,30 +18,26 @@ static bool is_marked(const struct block *block, uint32_t mark)
 
 static bool is_read_only_inside(const struct inst *variable, uint32_t mark, uint32_t *looks)
 {
-    if (variable->op != SpvOpVariable || !variable->block || variable->flags & INST_PINNED)
+    if (!variable || variable->op != SpvOpVariable || !variable->block ||
+        variable->flags & INST_PINNED)
         return false;
-    foreach_use (use, variable) {
-        bool is_store = use->user->op == SpvOpStore && use_index(use) == 0;
-        if (++*looks > MOST_LOOKS ||
-            !(is_store || (use->user->op == SpvOpLoad && is_marked(use->user->block, mark))))
+    foreach_use (use, variable)
+        if (++*looks > MOST_LOOKS || !(is_marked(use->user->block, mark) || use_only_writes(use)))
             return false;
-    }
     return true;
 }
 
 static bool is_idle(const struct inst *inst, uint32_t mark, uint32_t *looks)
 {
-    if (++*looks > MOST_LOOKS || inst->flags & INST_PINNED)
+    if (++*looks > MOST_LOOKS || inst->flags & INST_PINNED || inst->typed_count)
         return false;
     if (inst->op == SpvOpLabel)
         return true;
     foreach_use (use, inst)
         if (!is_marked(use->user->block, mark))
             return false;
-    if (inst->op == SpvOpStore)
-        return is_read_only_inside(operand(inst, 0), mark, looks);
-    return is_merge(inst) || inst->op == SpvOpBranch || inst->op == SpvOpBranchConditional ||
-           inst->op == SpvOpSwitch || inst_is_line(inst) || inst_has_no_effect(inst);
+    return inst_is_memory_write(inst) ? is_read_only_inside(idle_write_base(inst), mark, looks)
+                                      : inst_is_idle(inst);
 }
 
 /* A selection's header keeps its code, so that may do anything. */

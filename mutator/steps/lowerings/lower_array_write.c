@@ -1,5 +1,5 @@
+#include "mutator/edit/idle.h"
 #include "mutator/edit/remove.h"
-#include "mutator/steps/lowerings/idle_call.h"
 #include "mutator/steps/lowerings/memory_loop.h"
 
 /* An argument must be a whole variable, and a parameter would not have its decorations. */

@@ -1,5 +1,7 @@
-#include "mutator/steps/lowerings/idle_call.h"
-#include "mutator/steps/lowerings/stand_in.h"
+#include "mutator/edit/idle.h"
+#include "mutator/edit/remove.h"
+#include "mutator/edit/stand_in.h"
+#include "mutator/steps/step.h"
 
 static bool remove_idle_call(struct step_context *cx, struct inst *site)
 {

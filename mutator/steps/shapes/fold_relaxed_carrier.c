@@ -1,21 +1,8 @@
 /* Copies and phis are left to fold-synonym. Relaxation is a permission, so it may always go. */
-#include "mutator/steps/lowerings/idle_call.h"
-#include "mutator/steps/lowerings/stand_in.h"
-
-/* What the only store to a local variable wrote, if this is its only load and comes after it. */
-static struct inst *stored_value(const struct inst *load)
-{
-    const struct inst *variable = operand(load, 0);
-    const struct use *first = variable->uses;
-    if (variable->op != SpvOpVariable || !variable->block || variable->flags & INST_PINNED ||
-        !first->next || first->next->next)
-        return NULL;
-    const struct inst *store = first->user == load ? first->next->user : first->user;
-    struct builder b = builder_after(load->prev);
-    return store->op == SpvOpStore && operand(store, 0) == variable && value_is_available(store, &b)
-               ? operand(store, 1)
-               : NULL;
-}
+#include "mutator/edit/idle.h"
+#include "mutator/edit/remove.h"
+#include "mutator/edit/stand_in.h"
+#include "mutator/steps/step.h"
 
 /* The only argument, if the callee returns it at once. */
 static struct inst *returned_argument(const struct inst *call)
@@ -33,8 +20,7 @@ static struct inst *carried_value(const struct inst *inst)
     bool truth;
     if (inst->op == SpvOpSelect && known_condition(operand(inst, 0), &truth))
         return operand(inst, truth ? 1 : 2);
-    if (inst->op == SpvOpLoad)
-        return stored_value(inst);
+
     return inst->op == SpvOpFunctionCall ? returned_argument(inst) : NULL;
 }
 
@@ -42,11 +28,12 @@ static bool fold_relaxed_carrier(struct step_context *cx, struct inst *site)
 {
     if (!annotation_of_kind(site, SpvDecorationRelaxedPrecision))
         return false;
-    struct inst *variable = site->op == SpvOpLoad ? operand(site, 0) : NULL;
-    if (!stand_in_for(cx->module, site, carried_value(site)))
+    struct inst *store =
+        site->op == SpvOpLoad && operand(site, 0)->block ? only_store_for(site) : NULL;
+    if (!stand_in_for(cx->module, site, store ? operand(store, 1) : carried_value(site)))
         return false;
-    if (variable) /* remove-unread-variable leaves the store to a decorated one */
-        remove_with_operands(cx->module, variable->uses->user);
+    if (store) /* remove-unread-variable leaves the store to a decorated one */
+        remove_with_operands(cx->module, store);
     return true;
 }
 

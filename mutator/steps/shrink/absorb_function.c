@@ -1,6 +1,7 @@
 #include "mutator/edit/blocks.h"
 #include "mutator/edit/calls.h"
 #include "mutator/edit/remove.h"
+#include "mutator/edit/stand_in.h"
 #include "mutator/steps/functions/inlining.h"
 
 /* Operand i of the call belongs to the i-th parameter. */

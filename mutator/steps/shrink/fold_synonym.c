@@ -1,5 +1,6 @@
 #include "mutator/edit/remove.h"
-#include "mutator/steps/constants/opaque_words.h"
+#include "mutator/edit/stand_in.h"
+#include "mutator/steps/step.h"
 
 /* The one value that a copy or phi passes on, or NULL. */
 static struct inst *passed_on(const struct inst *inst)
@@ -17,14 +18,6 @@ static struct inst *passed_on(const struct inst *inst)
     return only;
 }
 
-static bool can_replace(const struct inst *site, const struct inst *value)
-{
-    /* Before a phi, only what dominates its whole block is available. */
-    struct builder b = builder_after(site->op == SpvOpPhi ? site->block->label : site->prev);
-    return value && value != site && value->type == site->type && value_is_plain(value) &&
-           value_is_available(value, &b) && uses_accept(site, value);
-}
-
 static bool has_result(const struct inst *inst)
 {
     return op_has(inst->op, OP_HAS_TYPE);
@@ -32,22 +25,9 @@ static bool has_result(const struct inst *inst)
 
 static bool fold_synonym(struct step_context *cx, struct inst *site)
 {
-    if (!value_is_plain(site) || site->flags & INST_PINNED ||
-        !(inst_has_no_effect(site) || is_plain_input_load(site)))
-        return false;
-    struct inst *value = original_of(site);
-    if (!can_replace(site, value))
-        value = passed_on(site);
-    if (!can_replace(site, value))
-        return false;
-
-    if (original_of(site) != site) /* the set keeps its original, for shrinking to get back to */
-        facts_record_equal(cx->module, site, value);
-    else if (site->synonyms)
-        facts_record_equal(cx->module, value, site);
-    inst_replace_uses(site, value);
-    remove_with_operands(cx->module, site);
-    return true;
+    return value_is_plain(site) && inst_has_no_effect(site) &&
+           (stand_in_for(cx->module, site, original_of(site)) ||
+            stand_in_for(cx->module, site, passed_on(site)));
 }
 
 const struct step step_fold_synonym = {

@@ -1,10 +1,13 @@
-#include "mutator/steps/lowerings/idle_call.h"
+#include "mutator/edit/idle.h"
 
 #include "mutator/edit/remove.h"
+#include "mutator/ir/accesses.h"
+#include "mutator/ir/operations.h"
+#include "mutator/ir/types.h"
 
 enum {
     MOST_INSTRUCTIONS = 96,
-    MOST_LOOKS = 32
+    MOST_LOOKS = 48
 };
 
 bool inst_is_idle(const struct inst *inst)
@@ -46,7 +49,7 @@ static bool only_writes(const struct use *use, uint32_t *looks)
         return is_only_written(parameter_for(user, use_index(use)), looks);
     if (user->op == SpvOpEntryPoint)
         return true;
-    return use_index(use) == 0 && (site_is_memory_write(user) ||
+    return use_index(use) == 0 && (inst_is_memory_write(user) || atomic_only_writes(user) ||
                                    (inst_is_access_chain(user) && is_only_written(user, looks)));
 }
 
@@ -66,6 +69,11 @@ bool use_only_writes(const struct use *pointer)
     return only_writes(pointer, &looks);
 }
 
+bool pointer_is_only_written(const struct inst *pointer)
+{
+    return is_only_written(pointer, &(uint32_t){0});
+}
+
 const struct inst *idle_write_base(const struct inst *write)
 {
     const struct inst *pointer = operand(write, 0);
@@ -83,10 +91,9 @@ static bool write_is_unseen(const struct inst *call, const struct inst *write)
     for (uint32_t i = 1; i < call->word_count && parameter->op == SpvOpFunctionParameter;
          i++, parameter = parameter->next) {
         const struct inst *argument = operand(call, i);
-        uint32_t looks = 0;
         if (parameter == base)
             return argument->op == SpvOpVariable && type_is_private_pointer(argument->type) &&
-                   is_only_written(argument, &looks);
+                   pointer_is_only_written(argument);
     }
     return false;
 }
@@ -104,7 +111,7 @@ bool call_is_idle(const struct inst *call)
         if ((size += block->size) > MOST_INSTRUCTIONS)
             return false;
         foreach_inst (inst, block)
-            if (site_is_memory_write(inst)
+            if (inst_is_memory_write(inst)
                     ? !write_is_unseen(call, inst)
                     : inst->op != SpvOpReturn && inst->op != SpvOpReturnValue &&
                           !inst_is_idle(inst))
