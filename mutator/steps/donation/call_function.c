@@ -11,6 +11,32 @@ static struct function *pick_callee(struct step_context *cx)
     return inst_is_removed(function_definition(function)) ? NULL : function;
 }
 
+/* Then all that it does suits the stage, and all that it uses is in the interface. */
+static bool is_called_by_only_entry_point(const struct function *function)
+{
+    const struct inst *entry = module_only_entry_point(function->module);
+    if (!entry)
+        return false;
+    const struct inst *definition = function_definition(function);
+    for (uint32_t i = 0; i < MOST_CALLERS && definition != operand(entry, 1); i++) {
+        if (!definition->uses || !site_is_call(definition->uses->user))
+            return false;
+        definition = function_definition(definition->uses->user->block->function);
+    }
+    return definition == operand(entry, 1);
+}
+
+/* The call may be the first that leads an entry point to a buffer. */
+static bool interfaces_cover(const struct call_tree *tree, const struct function *callee)
+{
+    if (!tree->globals.count || is_called_by_only_entry_point(callee))
+        return true;
+    bool is_covered = interfaces_are_short(callee->module);
+    for (uint32_t i = 0; is_covered && i < tree->globals.count; i++)
+        is_covered = interfaces_allow(callee->module, tree->globals.at[i]);
+    return is_covered;
+}
+
 static bool can_call(struct step_context *cx, struct call_place place, struct function *callee,
                      struct call_tree *tree)
 {
@@ -20,6 +46,7 @@ static bool can_call(struct step_context *cx, struct call_place place, struct fu
     return callee != block->function && (type_is_plain(result) || result->op == SpvOpTypeVoid) &&
            !function_is_external(callee) && takes_any_arguments(callee) &&
            call_tree_survey(tree, callee) && !call_tree_has(tree, block->function) &&
+           interfaces_cover(tree, callee) &&
            may_grow_repeated(cx, block, 1 + tree->instructions / FREE_WORDS,
                              (struct growth){.words = count * ARGUMENT_WORDS,
                                              .ids = count * ARGUMENT_IDS,
@@ -36,21 +63,6 @@ static bool call_livesafe_function(struct step_context *cx, struct inst *site)
         return false;
     build_spare_call(cx, place, callee);
     return true;
-}
-
-/* Then all that it does suits the stage, and all that it uses is in the interface. */
-static bool is_called_by_only_entry_point(const struct function *function)
-{
-    const struct inst *entry = module_only_entry_point(function->module);
-    if (!entry)
-        return false;
-    const struct inst *definition = function_definition(function);
-    for (uint32_t i = 0; i < MOST_CALLERS && definition != operand(entry, 1); i++) {
-        if (!definition->uses || !site_is_call(definition->uses->user))
-            return false;
-        definition = function_definition(definition->uses->user->block->function);
-    }
-    return definition == operand(entry, 1);
 }
 
 static bool call_in_dead_block(struct step_context *cx, struct inst *site)

@@ -61,6 +61,9 @@ static bool visit(struct call_tree *tree, struct function *function, double runs
         foreach_inst (inst, block) {
             struct function *callee = callee_with_body(inst);
             tree->reaches_out = tree->reaches_out || reaches_out(inst);
+            foreach_operand (use, inst)
+                if (use->value->op == SpvOpVariable && !use->value->block)
+                    list_push(function->module->scratch, &tree->globals, use->value);
             if (callee && !visit(tree, callee, runs * repeats, depth + 1))
                 return false;
         }

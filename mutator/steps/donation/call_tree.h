@@ -5,8 +5,9 @@
 
 struct call_tree {
     LIST(struct function *) functions; /* each once, callees first */
-    double instructions;               /* as analysis/cost.h counts them */
-    double repeats;                    /* no instruction runs more often */
+    inst_list globals;   /* the variables that they name, some perhaps several times */
+    double instructions; /* as analysis/cost.h counts them */
+    double repeats;      /* no instruction runs more often */
     uint32_t size, depth, nesting;
     bool ends_invocation;
     bool reaches_out; /* does more than compute, read buffers, and use Function variables */
