@@ -105,6 +105,9 @@ static bool is_irrelevant(const struct use *use, uint32_t *visited)
         return false;
     if (is_never_chosen(use))
         return true;
+    /* Even in dead code, a known branch is what makes a phi equal to its synonyms. */
+    if (user->op == SpvOpBranchConditional && known_condition(use->value, &(bool){0}))
+        return false;
     if (user->op == SpvOpStore)
         return is_stored_value_irrelevant(user, visited);
     if (user->op == SpvOpFunctionCall)

@@ -22,7 +22,11 @@ bool stand_in_for(struct module *module, struct inst *site, struct inst *value)
         !value_is_available(value, &b) || !uses_accept(site, value))
         return false;
 
-    value_hand_over(module, site, value);
+    /* Steps change dead code freely, so what it passes on says nothing about an original. */
+    if (site->block->dead && original_of(site) != site)
+        inst_replace_uses(site, value);
+    else
+        value_hand_over(module, site, value);
     remove_with_operands(module, site);
     return true;
 }
