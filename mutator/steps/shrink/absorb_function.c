@@ -97,7 +97,7 @@ static bool absorb_function(struct step_context *cx, struct inst *site)
 
     struct inst *parameter = definition->next;
     for (uint32_t i = 1; i < site->word_count; i++, parameter = parameter->next)
-        value_hand_over(cx->module, parameter, operand(site, i));
+        value_give_way(cx->module, parameter, operand(site, i));
     struct inst *result = returned_value(survey.exit);
     move_variables(entry, site->block->function);
     if (block_next(entry))
