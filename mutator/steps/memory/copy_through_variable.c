@@ -15,7 +15,8 @@ static bool copy_through_variable(struct step_context *cx, struct inst *site)
     struct inst *variable = pick_new_variable(cx, &b, site->type);
     build_store(&b, variable, value);
     inst_rewrite(cx->module, site, SpvOpLoad, ARGS(ID(variable)));
-    facts_record_equal(cx->module, value, site);
+    if (original_of(site) == site) /* a synonym may equal its original only here, as after a loop */
+        facts_record_equal(cx->module, value, site);
     return true;
 }
 
