@@ -76,21 +76,23 @@ static bool is_word(const struct inst *value, uint32_t word)
     return constant_integer(value, &bits) && value->type->words[0] == 32 && bits == word;
 }
 
-static bool is_relaxed(const struct inst *atomic)
+bool atomic_is_relaxed(const struct inst *inst)
 {
-    return is_word(operand(atomic, 2), SpvMemorySemanticsMaskNone);
+    bool has_one_semantics = (inst->op >= SpvOpAtomicLoad && inst->op <= SpvOpAtomicExchange) ||
+                             (inst->op >= SpvOpAtomicIIncrement && inst->op <= SpvOpAtomicXor);
+    return has_one_semantics && is_word(operand(inst, 2), SpvMemorySemanticsMaskNone);
 }
 
 bool atomic_only_reads(const struct inst *inst)
 {
     for (uint32_t i = 0; i < NEUTRAL_ATOMICS; i++)
         if (inst->op == neutral_atomics[i].op)
-            return is_relaxed(inst) && is_word(operand(inst, 3), neutral_atomics[i].operand);
-    return inst->op == SpvOpAtomicLoad && is_relaxed(inst);
+            return atomic_is_relaxed(inst) && is_word(operand(inst, 3), neutral_atomics[i].operand);
+    return inst->op == SpvOpAtomicLoad && atomic_is_relaxed(inst);
 }
 
 bool atomic_only_writes(const struct inst *inst)
 {
-    return (inst->op == SpvOpAtomicStore || inst->op == SpvOpAtomicExchange) && is_relaxed(inst) &&
-           inst_is_unused(inst);
+    return (inst->op == SpvOpAtomicStore || inst->op == SpvOpAtomicExchange) &&
+           atomic_is_relaxed(inst) && inst_is_unused(inst);
 }

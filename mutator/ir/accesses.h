@@ -37,6 +37,8 @@ enum {
 };
 extern const struct neutral_atomic neutral_atomics[NEUTRAL_ATOMICS];
 
+/* Whether it is an atomic that orders nothing. */
+bool atomic_is_relaxed(const struct inst *inst);
 /* Whether it is an atomic that orders nothing, and leaves memory as it was. */
 bool atomic_only_reads(const struct inst *inst);
 /* Whether it is an atomic that orders nothing, and whose old value nothing uses. */

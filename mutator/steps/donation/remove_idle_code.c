@@ -27,7 +27,7 @@ static bool gather_written(struct cloner *idle, struct inst *pointer)
 
 static bool gather_effects(struct cloner *idle, const struct inst *inst)
 {
-    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory)
+    if (inst_is_memory_write(inst) || (atomic_is_relaxed(inst) && !inst_has_no_effect(inst)))
         return gather_written(idle, operand(inst, 0));
     struct call_tree tree;
     struct function *callee = callee_with_body(inst);
@@ -142,7 +142,8 @@ static bool remove_idle_code(struct step_context *cx, struct inst *site)
 
 static bool is_store_or_merge(const struct inst *inst)
 {
-    return site_is_store(inst) || site_is_selection_merge(inst) || inst->op == SpvOpLoopMerge;
+    return site_is_store(inst) || inst->op == SpvOpAtomicStore || site_is_selection_merge(inst) ||
+           site_is_loop_merge(inst);
 }
 
 const struct step step_remove_idle_code = {
