@@ -97,6 +97,10 @@ static bool gather_influence(struct cloner *idle, struct inst *inst)
     foreach_use (use, inst)
         if (use->user->op != SpvOpEntryPoint)
             gather(idle, use->user);
+    /* Without their original, its synonyms could never be folded away. */
+    for (uint32_t i = 1; value_is_stood_for(inst) && i < inst->synonyms->members.count; i++)
+        if (!inst_is_removed(inst->synonyms->members.at[i]))
+            gather(idle, inst->synonyms->members.at[i]);
     return (block && block->dead) || gather_effects(idle, inst);
 }
 

@@ -27,9 +27,22 @@ static bool is_read_only_inside(const struct inst *variable, uint32_t mark, uint
     return true;
 }
 
-static bool is_idle(const struct inst *inst, uint32_t mark, uint32_t *looks)
+/* Without their original, its synonyms could never be folded away. */
+static bool is_stood_for_outside(struct inst *inst, uint32_t mark, uint32_t *looks)
 {
-    if (++*looks > MOST_LOOKS || inst->flags & INST_PINNED || inst->typed_count)
+    for (uint32_t i = 1; value_is_stood_for(inst) && i < inst->synonyms->members.count; i++) {
+        const struct inst *synonym = inst->synonyms->members.at[i];
+        if (++*looks > MOST_LOOKS ||
+            (!inst_is_removed(synonym) && !is_marked(synonym->block, mark)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_idle(struct inst *inst, uint32_t mark, uint32_t *looks)
+{
+    if (++*looks > MOST_LOOKS || inst->flags & INST_PINNED || inst->typed_count ||
+        is_stood_for_outside(inst, mark, looks))
         return false;
     if (inst->op == SpvOpLabel)
         return true;
