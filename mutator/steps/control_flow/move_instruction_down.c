@@ -1,8 +1,11 @@
 #include "mutator/steps/step.h"
 
-static bool can_exchange(const struct inst *inst, const struct inst *next)
+static bool can_exchange(const struct inst *inst, struct inst *next)
 {
     if (next == next->block->last || !inst_is_insertion_point(next) || inst->flags & INST_PINNED)
+        return false;
+    /* A synonym folds back only into an original that comes before it. */
+    if (inst->synonyms && original_of(next) == inst)
         return false;
     foreach_operand (use, next)
         if (use->value == inst)

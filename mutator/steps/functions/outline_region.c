@@ -77,9 +77,10 @@ static bool is_stood_for_outside(const struct survey *s, struct inst *value)
     if (!value_is_stood_for(value))
         return false;
     const inst_list *members = &value->synonyms->members;
-    for (uint32_t i = 1; i < members->count && i <= MOST_SYNONYMS; i++)
-        if (!inst_is_removed(members->at[i]) && !is_inside(s, members->at[i]))
-            return value_is_available(value, &s->after);
+    for (uint32_t i = 1; i < members->count; i++)
+        if (i > MOST_SYNONYMS ||
+            (!inst_is_removed(members->at[i]) && !is_inside(s, members->at[i])))
+            return true;
     return false;
 }
 
@@ -137,8 +138,7 @@ static bool survey_inst(struct survey *s, struct inst *inst)
             return false;
     if (inst->op == SpvOpFunctionCall)
         list_push(s->before.module->scratch, &s->region->calls, inst);
-    add_input(s, original_of(inst)); /* if it can be had, which keeps the fact */
-    return survey_result(s, inst);
+    return add_input(s, original_of(inst)) && survey_result(s, inst);
 }
 
 static bool survey_block(struct survey *s, const struct block *block)
