@@ -19,6 +19,27 @@ static struct spvmut_bytes warmed_up(size_t index, const struct seed *seed)
     return modules[index];
 }
 
+struct trial_count {
+    size_t applied, compared;
+};
+
+static void try_on(const struct listed_step *listed, struct spvmut *mutator,
+                   const struct seed *seed, struct spvmut_bytes input, uint32_t random_seed,
+                   struct trial_count *count)
+{
+    struct spvmut_bytes mutant;
+    enum spvmut_status status =
+        spvmut_mutate(mutator, input.data, input.size, SIZE_MAX, random_seed, &mutant);
+    if (status == SPVMUT_NO_MUTANT)
+        return;
+    if (status != SPVMUT_OK)
+        fail_msg("%s: %s", seed->name, last_report.text);
+    count->applied += !same_bytes(mutant, input);
+    assert_valid(mutant, seed->settings.env);
+    if (listed->step->level == LEVEL_EQUIVALENT)
+        count->compared += assert_refines(input, mutant, random_seed);
+}
+
 static void step_is_sound(void **state)
 {
     const struct listed_step *listed = *state;
@@ -26,28 +47,25 @@ static void step_is_sound(void **state)
         mutator_with((struct spvmut_options){.only = listed->name, .steps = "6"});
     size_t count;
     const struct seed *all = seeds(&count);
-    size_t applied = 0;
-    size_t compared = 0;
-    for (size_t i = 0; i < count * 2; i++) {
+    struct trial_count tally = {0};
+    for (uint32_t i = 0; i < count * 2; i++) {
         size_t index = (i / 2 + (size_t)(listed - step_list) * 7) % count;
-        const struct seed *seed = &all[index];
-        struct spvmut_bytes input = i % 2 ? seed->bytes : warmed_up(index, seed);
-        struct spvmut_bytes mutant;
+        struct spvmut_bytes input = i % 2 ? all[index].bytes : warmed_up(index, &all[index]);
         struct spvmut_bytes donor = all[i * 7 % count].bytes;
         spvmut_set_donor(mutator, donor.data, donor.size);
-        enum spvmut_status status =
-            spvmut_mutate(mutator, input.data, input.size, SIZE_MAX, i, &mutant);
-        if (status == SPVMUT_NO_MUTANT)
-            continue;
-        if (status != SPVMUT_OK)
-            fail_msg("%s: %s", seed->name, last_report.text);
-        applied += !same_bytes(mutant, input);
-        assert_valid(mutant, seed->settings.env);
-        if (listed->step->level == LEVEL_EQUIVALENT)
-            compared += assert_refines(input, mutant, (uint32_t)i);
+        try_on(listed, mutator, &all[index], input, i, &tally);
     }
-    assert_true(applied > 0);
-    assert_true(compared > 0 || listed->step->level != LEVEL_EQUIVALENT);
+    /* A step may need the work of one that is rare. */
+    for (uint32_t other = 0; !tally.compared && other < step_count; other++) {
+        struct spvmut *first =
+            mutator_with((struct spvmut_options){.only = step_list[other].name, .steps = "6"});
+        struct spvmut_bytes input;
+        for (uint32_t i = 0; i < count; i++)
+            if (!spvmut_mutate(first, all[i].bytes.data, all[i].bytes.size, SIZE_MAX, i, &input))
+                try_on(listed, mutator, &all[i], input, i, &tally);
+    }
+    assert_true(tally.applied > 0);
+    assert_true(tally.compared > 0 || listed->step->level != LEVEL_EQUIVALENT);
 }
 
 static void mixed_chains_are_sound(void **state)

@@ -132,11 +132,34 @@ static void loop_steps_stack(void **state)
     }
 }
 
+/* The copy stands for a sum that equals a constant once the loop has ended, and not before. */
+static void what_holds_after_a_loop_is_not_carried_into_it(void **state)
+{
+    struct module *module = parsed(shader(
+        "",
+        LOOP_OF("%sum = OpIAdd %uint %x %1u\nOpBranch %latch",
+                "OpBranchConditional %c %header %end") "%last = OpCopyObject %uint %sum\n%beside = "
+                                                       "OpNot %uint %x\nOpReturn",
+        ""));
+    struct inst *sum = first_with_op(module, SpvOpIAdd);
+    struct inst *last = first_with_op(module, SpvOpCopyObject);
+    struct inst *beside = first_with_op(module, SpvOpNot);
+    struct inst *constant = constant_uint32(module, 2);
+    facts_record_equal(module, constant, last);
+    module->first_new_id = module->bound;
+    facts_record_equal(module, last, sum);
+    facts_record_equal(module, sum, last);
+    assert_ptr_equal(original_of(sum), sum);
+    facts_record_equal(module, last, beside);
+    assert_ptr_equal(original_of(beside), constant);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_promised_number_of_trips_is_dropped),
         cmocka_unit_test(new_loops_can_be_removed),
+        cmocka_unit_test(what_holds_after_a_loop_is_not_carried_into_it),
         cmocka_unit_test(loop_steps_stack),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
