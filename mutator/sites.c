@@ -5,7 +5,8 @@ enum {
     TRIES = 8,
     SHRINKING_TRIES = 48,
     FIRST_CAPACITY = 8,
-    STRIDE = 7919, /* a prime, so that tries reach different sites */
+    MOST_TO_ANALYSE = 2048, /* instructions, in the mean over attempts */
+    STRIDE = 7919,          /* a prime, so that tries reach different sites */
 };
 
 static uint32_t key_of(const struct inst *inst)
@@ -93,6 +94,8 @@ static bool is_open(struct step_context *cx, const struct step *step, const stru
 bool apply_somewhere(struct step_context *cx, struct site_indexes *indexes, const struct step *step,
                      uint64_t *tries)
 {
+    if (step->is_costly && pick_below(cx, cx->module->inst_count) >= MOST_TO_ANALYSE)
+        return false;
     if (step->scope == SCOPE_MODULE)
         return step->apply(cx, NULL);
 

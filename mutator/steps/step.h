@@ -64,9 +64,10 @@ struct step {
     enum effect effect;
     enum scope scope;
     uint32_t weight; /* among the steps of the same effect */
+    /* It makes an analysis start over, so a large module gets it less often in proportion. */
+    bool is_costly;
 
-    /* Which instructions to offer; NULL for all. It is asked once for each, so it may depend only
-     * on the opcode. */
+    /* Which instructions to offer; NULL for all. It may depend only on the opcode. */
     inst_test *sites;
 
     /* Checks, then edits. It returns false only if it has changed nothing. */

@@ -187,8 +187,8 @@ static void compare_sizes(const char *path)
         fflush(stdout);
         if (fork() == 0) {
             char *steps = format("%zu", size / 200);
-            struct spvmut *mutator =
-                spvmut_create(&(struct spvmut_options){.steps = steps, .budget = NO_BUDGET});
+            struct spvmut *mutator = spvmut_create(&(struct spvmut_options){
+                .steps = steps, .only = "values,composites,split-block", .budget = NO_BUDGET});
             struct spvmut_bytes module = load(path);
             for (uint64_t seed = 0; module.size < size; seed++)
                 if (spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &module))

@@ -106,6 +106,7 @@ const struct step step_absorb_if_into_switch = {
     .summary = "Makes a case of the if that starts a switch's default. It may fall through.",
     .effect = EFFECT_SHRINKS,
     .weight = 4,
+    .is_costly = true,
     .sites = site_is_selection_merge,
     .apply = absorb_if_into_switch,
 };

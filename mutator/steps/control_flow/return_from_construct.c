@@ -73,6 +73,7 @@ const struct step step_return_from_construct = {
     .summary = "Copies a merge block that returns into an arm. The last copy leaves OpUnreachable.",
     .effect = EFFECT_GROWS,
     .weight = 3,
+    .is_costly = true,
     .sites = site_is_branch,
     .apply = return_from_construct,
 };

@@ -28,5 +28,6 @@ const struct step step_return_from_loop = {
     .summary = "Wraps a return in a loop whose continue target and merge block are unreachable.",
     .effect = EFFECT_GROWS,
     .weight = 1,
+    .is_costly = true,
     .apply = return_from_loop,
 };

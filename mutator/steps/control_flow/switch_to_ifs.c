@@ -184,6 +184,7 @@ const struct step step_switch_to_ifs = {
     .summary = "Turns a switch, with any fall-through, into a chain of ifs.",
     .effect = EFFECT_GROWS,
     .weight = 3,
+    .is_costly = true,
     .sites = site_is_selection_merge,
     .apply = switch_to_ifs,
 };

@@ -36,6 +36,7 @@ const struct step step_unwrap_returning_loop = {
     .summary = "Removes a loop whose continue target and merge block are unreachable and empty.",
     .effect = EFFECT_SHRINKS,
     .weight = 3,
+    .is_costly = true,
     .sites = site_is_loop_merge,
     .apply = unwrap_returning_loop,
 };

@@ -154,6 +154,7 @@ const struct step step_remove_idle_code = {
     .summary = "Removes variables, values and constructs that influence only each other.",
     .effect = EFFECT_SHRINKS,
     .weight = 2,
+    .is_costly = true,
     .sites = is_store_or_merge,
     .apply = remove_idle_code,
 };
@@ -162,6 +163,7 @@ const struct step step_remove_spare_call = {
     .summary = "Removes a call that has no effect or never runs, and whose result nothing needs.",
     .effect = EFFECT_SHRINKS,
     .weight = 4,
+    .is_costly = true,
     .sites = site_is_call,
     .apply = remove_idle_code,
 };

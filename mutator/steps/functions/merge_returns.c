@@ -212,6 +212,7 @@ const struct step step_merge_returns = {
     .covers = "merge_function_returns",
     .effect = EFFECT_GROWS,
     .weight = 2,
+    .is_costly = true,
     .sites = inst_is_return,
     .apply = merge_returns,
 };

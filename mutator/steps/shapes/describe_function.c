@@ -79,6 +79,7 @@ const struct step step_describe_function = {
     .effect = EFFECT_GROWS,
     .scope = SCOPE_GLOBAL,
     .weight = 1,
+    .is_costly = true,
     .sites = site_is_function,
     .apply = describe_function,
 };
