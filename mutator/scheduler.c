@@ -60,7 +60,7 @@ static bool make_attempt(struct run *run, const struct listed_step *listed, uint
     module->first_new_id = module->bound;
     struct size before = size_of(module);
     uint64_t tries = 0;
-    bool applied = apply_somewhere(&run->cx, &run->indexes, listed->step, &tries);
+    bool applied = apply_somewhere(&run->cx, &run->indexes, listed, &tries);
     run->fuel_spent += 1 + tries / TRIES_PER_FUEL + (module->edits - before.edits);
     list_push(module->arena, &run->schedule->attempts, ((struct attempt){listed, seed, applied}));
     if (applied) {

@@ -1,5 +1,5 @@
 /* Offers a step random sites of the kind that it asks for, at a cost that does not grow with the
- * module: instructions are kept in buckets by opcode, made on first use and then caught up. */
+ * module: after a few plain searches, instructions are kept in buckets by opcode. */
 #pragma once
 
 #include "mutator/steps/step.h"
@@ -10,8 +10,9 @@ enum {
 };
 
 struct site_index {
-    uint32_t scanned, bucket_count;
+    uint32_t searched, scanned, bucket_count;
     inst_list *buckets;
+    uint8_t **answers;  /* by step and bucket: whether the step wants it */
     uint8_t *bucket_of; /* by opcode, from 1 */
 };
 
@@ -21,5 +22,5 @@ struct site_indexes {
 };
 
 /* Tries the step at a few sites, until it applies. Counts each in *tries. */
-bool apply_somewhere(struct step_context *cx, struct site_indexes *indexes, const struct step *step,
-                     uint64_t *tries);
+bool apply_somewhere(struct step_context *cx, struct site_indexes *indexes,
+                     const struct listed_step *listed, uint64_t *tries);

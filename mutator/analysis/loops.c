@@ -91,12 +91,17 @@ static void find_ways_on(struct loop *loop)
         struct block *block = loop->blocks.at[i];
         bool exits = false;
         bool branches = false;
+        bool continues_here = false;
+        bool goes_elsewhere = false;
         foreach_successor (successor, block) {
             branches = true;
             exits |= successor == loop->merge;
-            if (successor == loop->continue_target && successor != loop->header)
-                loop->continues_early |= continues++ || !is_at_top_level(loop, block);
+            continues_here |= successor == loop->continue_target && successor != loop->header;
+            goes_elsewhere |= successor != loop->continue_target && successor != loop->merge;
         }
+        if (continues_here)
+            loop->continues_early |= continues++ || !is_at_top_level(loop, block) ||
+                                     goes_elsewhere || (block->last->op != SpvOpBranch && !exits);
         loop->leaves_function |= !branches;
         if (exits)
             list_push(block_module(block)->scratch, &loop->exits, block);

@@ -67,7 +67,7 @@ struct step {
     /* It makes an analysis start over, so a large module gets it less often in proportion. */
     bool is_costly;
 
-    /* Which instructions to offer; NULL for all. It may depend only on the opcode. */
+    /* Which instructions to offer; NULL for all. It may depend only on the opcode and traits. */
     inst_test *sites;
 
     /* Checks, then edits. It returns false only if it has changed nothing. */

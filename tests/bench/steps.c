@@ -39,7 +39,7 @@ static size_t size_of(const struct test_case *test)
 static void add_to_pool(const char *path)
 {
     struct spvmut *mutator = open_mutator(
-        (struct spvmut_options){.level = "equivalent", .steps = "30", .budget = "bytes=24000"},
+        (struct spvmut_options){.level = "equivalent", .steps = "12", .budget = "bytes=24000"},
         &report);
     struct spvmut_bytes bytes;
     char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &bytes.size);

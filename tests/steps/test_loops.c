@@ -35,6 +35,9 @@ static const struct loop_case cases[] = {
      "%i = OpPhi %uint %0u %entry %1u %other %x %header\nOpLoopMerge %end %header None\n"
      "OpBranchConditional %c %header %end\n%end = OpLabel\nOpReturn",
      SpvOpPhi, 1},
+    {"a loop of one trip stays if its only continue is a choice", "unwrap-loop",
+     LOOP_OF("OpBranchConditional %c %latch %stop\n%stop = OpLabel\nOpReturn",
+             "OpBranchConditional %false %header %end") "OpReturn"},
     {"a peeled test becomes an if", "peel-loop", LOOP("", "") "OpReturn", SpvOpSelectionMerge, 1},
     {"a peeled break needs a loop to leave", "peel-loop", LOOP("", IF_THEN_GO("%end")) "OpReturn",
      SpvOpLoopMerge, 1},
