@@ -85,7 +85,8 @@ static void only_calls_and_loops_without_effect_go(void **state)
     assert_declines(one_step("remove-idle-construct"),
                     shader(PAIR, CALL, WITH_LOCAL(LOOP("%y = OpNot %uint %1u", "OpStore %v %y"))));
     struct spvmut_bytes loop = shader(PAIR, CALL, WITH_LOCAL(LOOP("OpStore %own %1u", "")));
-    assert_int_equal(count_of_op(after(one_step("remove-idle-construct"), loop, 0), SpvOpLoopMerge), 0);
+    assert_int_equal(count_of_op(after(one_step("remove-idle-construct"), loop, 0), SpvOpLoopMerge),
+                     0);
 }
 
 static void precision_that_is_high_and_matters_is_not_lowered(void **state)
