@@ -2,7 +2,7 @@
 #include "harnesses/interpreter/operations/pointers.h"
 
 /* What it does to the old value and its operand, or OpNop if it replaces the value. */
-static uint32_t operation_of(uint32_t op)
+static uint32_t update_of(uint32_t op)
 {
     switch (op) {
     case SpvOpAtomicIIncrement:
@@ -45,7 +45,7 @@ static struct scalar new_value(struct machine *m, const struct type *type, const
     }
     bool is_by_one = op == SpvOpAtomicIIncrement || op == SpvOpAtomicIDecrement;
     struct scalar operand = is_by_one ? exact(1) : *argument(m, 3, 1);
-    return operation_of(op) ? combine(m, operation_of(op), type, old, &operand) : operand;
+    return update_of(op) ? combine(m, update_of(op), type, old, &operand) : operand;
 }
 
 static void atomic(struct machine *m, const struct instruction *ins)
@@ -55,12 +55,12 @@ static void atomic(struct machine *m, const struct instruction *ins)
     require(m, pointer->op == SpvOpTypePointer && !is_own_storage(pointer->storage) &&
                    (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat));
     uint32_t bytes = scalar_bytes(type);
-    uint32_t operation = operation_of(ins->op);
+    uint32_t update = update_of(ins->op);
     struct place place = place_of(m, pointer->storage, argument(m, 0, 1));
     if (!place.region)
         stop(m, STATUS_UNDEFINED_BEHAVIOUR, "its atomic is out of bounds");
     bool depends_on_order =
-        memory_note_atomic(m, place, bytes, operation == SpvOpISub ? SpvOpIAdd : operation);
+        memory_note_atomic(m, place, bytes, update == SpvOpISub ? SpvOpIAdd : update);
     struct scalar old = region_peek(place.region, place.offset, bytes);
     old.cause = old.cause ? old.cause : ins->cause;
     enter_type(m, type, &old);

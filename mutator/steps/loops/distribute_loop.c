@@ -40,7 +40,7 @@ static void need(const struct fission *f, const struct inst *inst, enum part par
     uint32_t index = code_index(code, inst);
     if (index == code.count || f->parts[index] & part)
         return;
-    f->parts[index] |= part;
+    f->parts[index] |= (uint8_t)part;
     foreach_operand (use, inst)
         need(f, use->value, part);
     struct access access = known_access(inst);
