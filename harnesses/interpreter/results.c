@@ -66,6 +66,8 @@ struct problem describe_scalar(const struct program *program, const struct scala
             problem_set(&text, "a %u-bit float from %.*g to %.*g",
                         scalar->widened ? scalar->working_width : width, digits, bounds.low, digits,
                         bounds.high);
+    } else if (!scalar->cause) {
+        problem_set(&text, "missing");
     } else {
         problem_set(&text, "%s, because of %.60s",
                     scalar->certainty == VALUE_UNKNOWN ? "unknown" : "undefined",

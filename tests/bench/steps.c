@@ -161,6 +161,9 @@ int main(int argc, char **argv)
     pool = must(calloc((size_t)argc * AGES, sizeof *pool));
     for (int i = 3; i < argc; i++)
         add_to_pool(argv[i]);
+    /* This refuses a name that is no step. */
+    spvmut_destroy(open_mutator(
+        (struct spvmut_options){.only = strcmp(argv[1], "all") ? argv[1] : NULL}, &report));
     bool all_pass = pool_count;
     struct spvmut_step_info step;
     for (size_t i = 0; pool_count && spvmut_describe_step(i, &step); i++)
