@@ -87,7 +87,7 @@ static int check_driver(struct driver *driver, void *context)
         return check_optimizer(subject);
     struct trial trial = {0};
     subject->options.fuel = subject_fuel(DRIVER_FUEL);
-    struct verdict verdict = inconclusive("no inputs were tried");
+    struct verdict verdict = {0};
     struct subject one = *subject;
     one.has_set = true;
     for (uint32_t i = 0; i < (subject->has_set ? 1 : INPUT_SETS) && !verdict.kind;

@@ -160,7 +160,8 @@ struct subject read_subject(const char *path, struct input bytes)
                                              .subgroup_size = subject_subgroup_size(NULL),
                                              .fuel = subject_fuel(DEFAULT_FUEL)};
     subject.options.total_fuel = 2 * subject.options.fuel;
-    check_fit(path, &subject);
+    if (entry_point || buffers)
+        check_fit(path, &subject);
     return subject;
 }
 
@@ -184,8 +185,6 @@ bool subject_run(const struct subject *subject, struct trial *trial, struct driv
 
 struct driver *open_driver(const char *name)
 {
-    if (!name || !strcmp(name, "interpreter"))
-        return NULL;
     struct message why;
     struct driver *driver = driver_open(name, &why);
     if (!driver)

@@ -32,7 +32,7 @@ uint32_t subject_subgroup_size(const struct driver *driver);
 
 /* Refuses it unless it is valid, and fills in its environment. */
 void require_valid(const char *name, struct test_case *test);
-/* NULL for "interpreter". Refuses a name that no device has. */
+/* Refuses a name that no device has. */
 struct driver *open_driver(const char *name);
 /* Opens a driver and calls `work`, in a process of its own if it is no interpreter: a crash there
  * is a finding. Returns an exit status. */

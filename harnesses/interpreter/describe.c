@@ -8,7 +8,7 @@ const char *status_name(enum status status)
     return names[status];
 }
 
-uint32_t instruction_op(const struct program *program, uint32_t cause)
+static uint32_t instruction_op(const struct program *program, uint32_t cause)
 {
     return cause && cause < program->word_count ? program->words[cause] & SpvOpCodeMask : SpvOpNop;
 }

@@ -137,7 +137,6 @@ struct outcome program_run(struct arena *arena, const struct program *program,
                            const struct launch *launch);
 
 const char *status_name(enum status status);
-uint32_t instruction_op(const struct program *program, uint32_t cause);
 /* Such as "%12 = OpSDiv". */
 struct problem describe_instruction(const struct program *program, uint32_t cause);
 struct problem describe_ending(const struct program *program, struct ending ending);

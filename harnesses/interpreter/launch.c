@@ -111,8 +111,7 @@ static void fill_scalar(struct walk *walk, const struct type *type, uint64_t off
         return;
     struct input_place place = place_in(&f->buffer, offset / bytes);
     uint64_t bits = type->op == SpvOpTypePointer ? new_address(f, type->element)
-                    : type_is_float(type)        ? input_float(set, place, type->width)
-                                                 : input_integer(set, place, type->width);
+                                                 : input_for_type(set, place, type);
     memcpy(f->buffer.bytes + offset, &bits, bytes);
 }
 

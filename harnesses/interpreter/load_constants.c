@@ -65,10 +65,8 @@ static uint64_t specialized(struct loader *l, const struct type *type, uint32_t 
     l->program->has_spec_ids = true;
     if (given)
         bits = given->bits;
-    else if (set && type_is_float(type))
-        bits = input_float(*set, place, type->width);
     else if (set)
-        bits = input_integer(*set, place, type->width) & low_bits(type->width);
+        bits = input_for_type(*set, place, type);
     struct specialization used = {id, scalar_bytes(type), bits};
     if (!earlier && (given || set))
         list_push(l->m.arena, &l->program->specializations, used);

@@ -132,3 +132,9 @@ void relax(struct machine *m, const struct type *type, struct scalar *scalars, b
         relax(m, member_type(type, i), scalars + member_first(type, i),
               whole || (type->op == SpvOpTypeStruct && type->members[i].relaxed));
 }
+
+uint64_t input_for_type(struct input_set set, struct input_place place, const struct type *type)
+{
+    return type_is_float(type) ? input_float(set, place, type->width)
+                               : input_integer(set, place, type->width) & low_bits(type->width);
+}

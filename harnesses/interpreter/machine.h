@@ -159,3 +159,5 @@ struct float_mode float_mode_of(struct machine *m, const struct type *type);
 void enter_type(struct machine *m, const struct type *type, struct scalar *scalar);
 /* Takes what RelaxedPrecision may take: from all of a value, or from its members that have it. */
 void relax(struct machine *m, const struct type *type, struct scalar *scalars, bool whole);
+/* A float or an integer from a set, as suits a type that is no composite. */
+uint64_t input_for_type(struct input_set set, struct input_place place, const struct type *type);

@@ -83,10 +83,7 @@ static struct scalar stage_input(struct machine *m, const struct variable *varia
     const struct type *type = type_at(variable->type, index);
     require(m, type->width);
     struct input_place place = {variable->set, variable->binding, index};
-    struct scalar value =
-        exact(type_is_float(type) ? input_float(m->launch->set, place, type->width)
-                                  : input_integer(m->launch->set, place, type->width));
-    value.bits &= low_bits(type->width);
+    struct scalar value = exact(input_for_type(m->launch->set, place, type));
     enter_type(m, type, &value);
     return value;
 }

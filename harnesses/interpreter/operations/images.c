@@ -77,9 +77,7 @@ static void write_stand_in(struct machine *m, struct digest digest)
         struct input_place place = {(uint32_t)(digest.hash >> 32), (uint32_t)digest.hash, i};
         struct input_set set = {0, INPUTS_TAME};
         struct scalar *value = &result(m, type->size)[i];
-        *value = exact(type_is_float(scalar)
-                           ? input_float(set, place, scalar->width)
-                           : input_integer(set, place, scalar->width) & low_bits(scalar->width));
+        *value = exact(input_for_type(set, place, scalar));
         if (digest.doubt && type_is_float(scalar)) {
             struct float_mode mode = float_mode_of(m, scalar);
             *value = scalar_of(&mode, real_within(&mode, float_decode(mode.format, value->bits),
