@@ -107,7 +107,7 @@ static struct binary emit(struct spvmut *mutator, const struct module *module,
 static void emit_with_facts(struct spvmut *mutator, struct module *module, uint32_t max_words,
                             struct spvmut_bytes *output)
 {
-    bool has_facts = facts_store(module, max_words);
+    bool has_facts = !mutator->last.is_invalid && facts_store(module, max_words);
     struct binary binary = emit(mutator, module, output);
     if (has_facts)
         facts_seal(binary);
@@ -168,11 +168,12 @@ static enum spvmut_status transform(struct spvmut *mutator, struct module *modul
 }
 
 static enum spvmut_status mutate(struct spvmut *mutator, struct module *module, size_t max_size,
-                                 uint64_t seed, struct spvmut_bytes *mutant)
+                                 uint64_t seed, bool may_stay_valid, struct spvmut_bytes *mutant)
 {
+    struct schedule schedule = schedule_for(mutator, max_size, seed, mutator->steps);
+    schedule.may_stay_valid = may_stay_valid;
     if (!mutator->no_steps)
-        return transform(mutator, module, schedule_for(mutator, max_size, seed, mutator->steps),
-                         mutant);
+        return transform(mutator, module, schedule, mutant);
     if (module->word_count * sizeof(uint32_t) > max_size)
         return fail(mutator, SPVMUT_NO_MUTANT, "the module does not fit in the size allowed");
     return emit_unchanged(mutator, module, mutant);
@@ -189,7 +190,7 @@ enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *data, size_
     struct problem problem;
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
     struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
-    return module ? mutate(mutator, module, max_size, seed, mutant)
+    return module ? mutate(mutator, module, max_size, seed, false, mutant)
                   : fail(mutator, SPVMUT_BAD_MODULE, problem.text);
 }
 
@@ -200,7 +201,7 @@ enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t 
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
     struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
     return mutate(mutator, module ? module : load(mutator, fallback_module(), &problem), max_size,
-                  seed, mutant);
+                  seed, true, mutant);
 }
 
 enum spvmut_status spvmut_shrink(struct spvmut *mutator, const void *data, size_t size,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const char *const level_names[] = {
-    [LEVEL_EQUIVALENT] = "equivalent", [LEVEL_VALID] = "valid"};
+    [LEVEL_EQUIVALENT] = "equivalent", [LEVEL_VALID] = "valid", [LEVEL_NEAR_VALID] = "near-valid"};
 
 struct spvmut_options spvmut_options_from_environment(void)
 {
@@ -68,11 +68,24 @@ static bool choose_named(const char *list, bool *chosen, bool choice, struct pro
 
 static bool parse_level(const char *text, enum level *level, struct problem *problem)
 {
-    for (*level = LEVEL_EQUIVALENT; *level <= LEVEL_VALID; ++*level)
+    for (*level = LEVEL_EQUIVALENT; *level <= LEVEL_NEAR_VALID; ++*level)
         if (!strcmp(is_given(text) ? text : "valid", level_names[*level]))
             return true;
-    return problem_set(
-        problem, "there are no steps for the level '%.40s' (choose equivalent or valid)", text);
+    return problem_set(problem,
+                       "there is no level '%.40s' (choose equivalent, valid or near-valid)", text);
+}
+
+/* To name a break asks for its level, and to ask for that level without naming one, for them all.
+ */
+static void settle_breaks(const struct spvmut_options *options, enum level *level, bool *chosen)
+{
+    bool names_break = false;
+    for (uint32_t i = 0; i < step_count && is_given(options->only); i++)
+        names_break |= chosen[i] && step_list[i].step->effect == EFFECT_BREAKS;
+    if (names_break && !is_given(options->level))
+        *level = LEVEL_NEAR_VALID;
+    for (uint32_t i = 0; i < step_count && !names_break; i++)
+        chosen[i] |= step_list[i].step->effect == EFFECT_BREAKS;
 }
 
 static bool fill_menu(struct spvmut *mutator, const struct spvmut_options *options,
@@ -82,8 +95,10 @@ static bool fill_menu(struct spvmut *mutator, const struct spvmut_options *optio
     bool *chosen = arena_array(&mutator->options, bool, step_count);
     memset(chosen, !is_given(options->only), step_count * sizeof *chosen);
     if (!parse_level(options->level, &level, problem) ||
-        !choose_named(options->only, chosen, true, problem) ||
-        !choose_named(options->skip, chosen, false, problem))
+        !choose_named(options->only, chosen, true, problem))
+        return false;
+    settle_breaks(options, &level, chosen);
+    if (!choose_named(options->skip, chosen, false, problem))
         return false;
     bool any = false;
     for (uint32_t i = 0; i < step_count; i++) {

@@ -1,11 +1,16 @@
 #include "mutator/scheduler.h"
 
 #include "mutator/analysis/check.h"
+#include "mutator/ir/marker.h"
+
+#include <stdio.h>
 
 enum {
     MOST_MISSES = 400,   /* steps in a row that apply nowhere, before the call gives up */
     SETTINGS_ONE_IN = 6, /* calls that also change the settings */
     TRIES_PER_FUEL = 16,
+    BREAKS_ONE_IN = 4, /* calls that may stay valid, and do not */
+    BREAK_WORDS = 64,  /* what a break and its marker commonly add */
 };
 
 struct run {
@@ -15,7 +20,7 @@ struct run {
     struct site_indexes indexes;
     uint64_t fuel_spent;
     struct problem *problem;
-    bool check, broken;
+    bool check, broken, is_over;
 };
 
 struct size {
@@ -51,6 +56,14 @@ static bool check_step(struct run *run, const struct step *step, bool applied, s
     return check_module(run->cx.module, problem);
 }
 
+static void mark_broken(struct run *run, const char *rule)
+{
+    char text[128];
+    snprintf(text, sizeof text, BROKEN_MARKER "%s%s", *rule ? " rule=" : "", rule);
+    inst_add_string(run->cx.module, SpvOpSourceExtension, text, strlen(text));
+    run->schedule->is_invalid = true;
+}
+
 static bool make_attempt(struct run *run, const struct listed_step *listed, uint64_t seed)
 {
     struct module *module = run->cx.module;
@@ -63,6 +76,13 @@ static bool make_attempt(struct run *run, const struct listed_step *listed, uint
     bool applied = apply_somewhere(&run->cx, &run->indexes, listed, &tries);
     run->fuel_spent += 1 + tries / TRIES_PER_FUEL + (module->edits - before.edits);
     list_push(module->arena, &run->schedule->attempts, ((struct attempt){listed, seed, applied}));
+    if (applied && listed->step->effect == EFFECT_BREAKS) {
+        /* From here on, no analysis holds and the module can only be emitted. */
+        list_push(module->arena, &run->schedule->applied, listed);
+        mark_broken(run, listed->name);
+        run->is_over = true;
+        return true;
+    }
     if (applied) {
         cost_after_step(module, (module->edits - before.edits) * run->cx.runs);
         /* Now, and not when someone next asks, so that a replay measures at the same moments. */
@@ -114,6 +134,7 @@ static uint32_t weigh_effects(const struct run *run, uint32_t weights[EFFECT_COU
     weights[EFFECT_KEEPS_SIZE] = may_change ? KEEP_SIZE : 0;
     weights[EFFECT_GROWS] = may_add ? 100 - KEEP_SIZE - weights[EFFECT_SHRINKS] : 0;
     weights[EFFECT_SETTINGS] = may_add && has_only_settings(menu);
+    weights[EFFECT_BREAKS] = 0;
 
     uint32_t total = 0;
     for (uint32_t effect = 0; effect < EFFECT_COUNT; effect++)
@@ -138,6 +159,38 @@ static bool apply_one(struct run *run)
     return false;
 }
 
+static bool wants_break(struct run *run)
+{
+    const struct schedule *schedule = run->schedule;
+    return schedule->menu->of_effect[EFFECT_BREAKS].count && !schedule->only_shrink &&
+           !schedule->is_invalid &&
+           (!schedule->may_stay_valid || has_only_settings(schedule->menu) ||
+            random_below(&run->random, BREAKS_ONE_IN) == 0);
+}
+
+/* Without a break, the other steps make no near-valid mutant. */
+static void break_a_rule(struct run *run)
+{
+    for (uint32_t misses = 0; misses < MOST_MISSES && !run->broken; misses++)
+        if (try_step(run, EFFECT_BREAKS))
+            return;
+    run->schedule->applied.count = 0;
+}
+
+static void follow_script(struct run *run)
+{
+    const struct schedule *schedule = run->schedule;
+    for (uint32_t i = 0; i < schedule->script.count && !run->broken && !run->is_over; i++) {
+        const struct attempt *attempt = &schedule->script.at[i];
+        /* A log may have been edited, and a growing step counts on some room. */
+        enum effect effect = attempt->listed->step->effect;
+        if (effect == EFFECT_BREAKS
+                ? !schedule->is_invalid
+                : effect == EFFECT_SHRINKS || effect == EFFECT_KEEPS_SIZE || has_room(run))
+            make_attempt(run, attempt->listed, attempt->seed);
+    }
+}
+
 bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max_words,
                   struct problem *problem)
 {
@@ -150,14 +203,14 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
     /* A step cannot be blamed for a module that came in broken. */
     run.check = schedule->check && check_module(module, problem);
 
-    cost_of(module);
-    for (uint32_t i = 0; i < schedule->script.count && !run.broken; i++) {
-        const struct attempt *attempt = &schedule->script.at[i];
-        /* A log may have been edited, and a growing step counts on some room. */
-        enum effect effect = attempt->listed->step->effect;
-        if (effect == EFFECT_SHRINKS || effect == EFFECT_KEEPS_SIZE || has_room(&run))
-            make_attempt(&run, attempt->listed, attempt->seed);
+    /* Any step may take the break away, so the marker stops naming it. */
+    if (marker_in_module(module, BROKEN_MARKER)) {
+        markers_remove(module, BROKEN_MARKER);
+        mark_broken(&run, "");
     }
+
+    cost_of(module);
+    follow_script(&run);
     if (schedule->script.count)
         return !run.broken;
 
@@ -176,8 +229,11 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
         random_below(&run.random, SETTINGS_ONE_IN) == 0 && has_room(&run))
         try_step(&run, EFFECT_SETTINGS);
 
+    bool breaks = wants_break(&run);
     schedule->only_shrink = true;
-    while (module->word_count > max_words && apply_one(&run))
+    while (module->word_count + (breaks ? BREAK_WORDS : 0) > max_words && apply_one(&run))
         continue;
+    if (breaks)
+        break_a_rule(&run);
     return !run.broken;
 }

@@ -3,6 +3,10 @@
 
 #include "mutator/sites.h"
 
+/* A module that a step has broken carries this, and is never broken again. Until its next mutation,
+ * " rule=" and the step's name follow. */
+#define BROKEN_MARKER "spvmut/1 broken"
+
 /* The steps in use, by effect. A step stands there as many times as its weight. */
 struct menu {
     LIST(const struct listed_step *) of_effect[EFFECT_COUNT];
@@ -28,14 +32,17 @@ struct schedule {
     uint32_t steps;   /* 0 leaves the number to the scheduler */
     bool only_shrink; /* otherwise the pressure of the budget decides */
     bool check;
+    bool may_stay_valid; /* whether most calls leave out the break, if the menu has other steps */
     size_t max_size;
     attempt_list script; /* if it has any, these are made instead of random ones */
 
     attempt_list attempts;
     LIST(const struct listed_step *) applied;
+    bool is_invalid; /* a step has broken a rule, in this call or an earlier one */
 };
 
 /* Applies the steps, or as many as will apply before the fuel runs out; then, if the module has
- * more than max_words, shrinks it. Returns false, with the step's name, if the checker objects. */
+ * more than max_words, shrinks it; then breaks a rule, if the menu has such steps. Returns false,
+ * with the step's name, if the checker objects. */
 bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max_words,
                   struct problem *problem);

@@ -57,6 +57,8 @@ static void step_is_sound(void **state)
     }
     /* A step may need the work of one that is rare. */
     for (uint32_t other = 0; !tally.compared && other < step_count; other++) {
+        if (step_list[other].step->level == LEVEL_NEAR_VALID)
+            continue;
         struct spvmut *first =
             mutator_with((struct spvmut_options){.only = step_list[other].name, .steps = "6"});
         struct spvmut_bytes input;
@@ -130,8 +132,10 @@ int main(void)
     static struct CMUnitTest tests[1024] = {
         cmocka_unit_test(mixed_chains_are_sound), cmocka_unit_test(a_log_replays_to_the_same_bytes),
         cmocka_unit_test(the_defined_seeds_are_defined_and_write_results)};
+    size_t count = 3;
     for (uint32_t i = 0; i < step_count; i++)
-        tests[i + 3] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
-                                           (void *)&step_list[i]};
-    return _cmocka_run_group_tests("every step", tests, step_count + 3, NULL, NULL);
+        if (step_list[i].step->level != LEVEL_NEAR_VALID)
+            tests[count++] = (struct CMUnitTest){step_list[i].name, step_is_sound, NULL, NULL,
+                                                 (void *)&step_list[i]};
+    return _cmocka_run_group_tests("every step", tests, count, NULL, NULL);
 }

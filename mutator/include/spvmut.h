@@ -31,7 +31,7 @@ enum spvmut_status {
 
 /* Options are text, as in the SPVMUT_ variable of the same name. NULL or "" gives the default. */
 struct spvmut_options {
-    const char *level;  /* "equivalent" or "valid" */
+    const char *level;  /* "equivalent", "valid" or "near-valid" */
     const char *steps;  /* steps per call */
     const char *only;   /* names of steps or families, separated by commas */
     const char *skip;   /* likewise */
@@ -67,7 +67,8 @@ SPVMUT_API enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *
                                             size_t max_size, uint64_t seed,
                                             struct spvmut_bytes *mutant);
 
-/* As spvmut_mutate, but an input that is no module stands for a built-in one. */
+/* As spvmut_mutate, but an input that is no module stands for a built-in one. At the level
+ * near-valid only some calls break a rule, so that an engine's corpus gains valid modules too. */
 SPVMUT_API enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t size,
                                           size_t max_size, uint64_t seed,
                                           struct spvmut_bytes *mutant);

@@ -20,7 +20,8 @@
 
 enum level {
     LEVEL_EQUIVALENT,
-    LEVEL_VALID
+    LEVEL_VALID,
+    LEVEL_NEAR_VALID
 };
 
 enum effect {
@@ -28,6 +29,7 @@ enum effect {
     EFFECT_KEEPS_SIZE, /* adds no word, id or fact, so it suits a module that is over budget */
     EFFECT_SHRINKS,
     EFFECT_SETTINGS, /* changes only the settings marker */
+    EFFECT_BREAKS,   /* makes the module invalid, so it is the last edit of a call */
     EFFECT_COUNT,
 };
 

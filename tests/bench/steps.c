@@ -167,8 +167,9 @@ int main(int argc, char **argv)
     bool all_pass = pool_count;
     struct spvmut_step_info step;
     for (size_t i = 0; pool_count && spvmut_describe_step(i, &step); i++)
-        if (is_listed(argv[1], step.name) || is_listed(argv[1], step.family) ||
-            is_listed(argv[1], "all"))
+        if (strcmp(step.level, "near-valid") != 0 &&
+            (is_listed(argv[1], step.name) || is_listed(argv[1], step.family) ||
+             is_listed(argv[1], "all")))
             all_pass &= measure(step.name, times);
     return !all_pass;
 }
