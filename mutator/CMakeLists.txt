@@ -12,7 +12,7 @@ add_custom_command(
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c ir/*.c analysis/*.c edit/*.c steps/*.c steps/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ir/*.c analysis/*.c edit/*.c profiles/*.c steps/*.c steps/*/*.c)
 add_library(spvmut-objects OBJECT ${sources} grammar_tables.c)
 target_include_directories(spvmut-objects PUBLIC include)
 target_include_directories(spvmut-objects SYSTEM PUBLIC "${SPVMUT_SPIRV_HEADERS}" "${SPVMUT_XXHASH_HEADERS}")

@@ -1,6 +1,7 @@
 /* From options as text to a menu of steps and a budget. */
 #include "mutator/ir/marker.h"
 #include "mutator/mutator.h"
+#include "mutator/profiles/profiles.h"
 
 #include <stdlib.h>
 
@@ -123,6 +124,6 @@ bool options_apply(struct spvmut *mutator, const struct spvmut_options *options,
     }
     mutator->budget = default_budget;
     return (!options->budget || budget_parse(&mutator->budget, options->budget, problem)) &&
-           profile_parse(&mutator->profile, options->profile, problem) &&
+           profile_load(&mutator->options, &mutator->profile, options->profile, problem) &&
            fill_menu(mutator, options, problem);
 }

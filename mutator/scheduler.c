@@ -194,6 +194,7 @@ static void follow_script(struct run *run)
 bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max_words,
                   struct problem *problem)
 {
+    profile_narrow_to_env(&schedule->profile, module);
     struct run run = {
         .schedule = schedule,
         .cx = {module, &schedule->budget, &schedule->profile, &schedule->donor},

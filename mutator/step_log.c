@@ -1,6 +1,7 @@
 #include "mutator/step_log.h"
 
 #include "mutator/ir/marker.h"
+#include "mutator/profiles/profiles.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,10 +18,15 @@ const char *step_log_write(struct arena *arena, const struct schedule *schedule)
     for (uint32_t i = 0; i < schedule->attempts.count; i++)
         size +=
             strlen(schedule->attempts.at[i].listed->name) + sizeof "miss  18446744073709551615\n";
+    const struct profile *profile = &schedule->profile;
+    for (uint32_t i = 0; i < profile->lines.count; i++)
+        size += strlen(profile->lines.at[i]) + sizeof "profile \n";
     char *text = arena_alloc(arena, size);
-    char *end = text + sprintf(text, LOG_START "\nbudget %s\nprofile %s\nmax-size %zu\n",
-                               budget_text(&schedule->budget).text,
-                               profile_name(&schedule->profile), schedule->max_size);
+    char *end =
+        text + sprintf(text, LOG_START "\nbudget %s\n", budget_text(&schedule->budget).text);
+    for (uint32_t i = 0; i < profile->lines.count; i++)
+        end += sprintf(end, "profile %s\n", profile->lines.at[i]);
+    end += sprintf(end, "max-size %zu\n", schedule->max_size);
     for (uint32_t i = 0; i < schedule->attempts.count; i++) {
         const struct attempt *attempt = &schedule->attempts.at[i];
         end += sprintf(end, "%s %s %" PRIu64 "\n", attempt->applied ? "step" : "miss",
@@ -47,16 +53,18 @@ static bool read_try(struct arena *arena, const char *rest, struct schedule *sch
     return true;
 }
 
-static bool read_line(struct arena *arena, const char *line, struct schedule *schedule,
+static bool read_line(struct profile_reader *reader, const char *line, struct schedule *schedule,
                       struct problem *problem)
 {
     uint64_t size;
     if (read_word(&line, "step ") || read_word(&line, "miss "))
-        return read_try(arena, line, schedule, problem);
+        return read_try(reader->arena, line, schedule, problem);
     if (read_word(&line, "budget "))
         return budget_parse(&schedule->budget, line, problem);
     if (read_word(&line, "profile "))
-        return profile_parse(&schedule->profile, line, problem);
+        return (!reader->has_started &&
+                profile_set_built_in(reader->arena, reader->profile, line)) ||
+               profile_read_line(reader, line, problem);
     if (!read_word(&line, "max-size "))
         return true;
     if (!read_number(&line, SIZE_MAX, &size) || *line)
@@ -69,19 +77,19 @@ bool step_log_read(struct arena *arena, const char *text, struct schedule *sched
                    struct problem *problem)
 {
     bool has_started = false;
+    struct profile_reader reader = {arena, &schedule->profile};
     for (uint32_t number = 1; *text; number++, text += *text == '\n') {
-        char line[MOST_LINE];
         text += strspn(text, " \t");
         size_t length = strcspn(text, "\n");
-        snprintf(line, sizeof line, "%.*s", length < MOST_LINE ? (int)length : MOST_LINE, text);
+        char *line = memcpy(arena_alloc(arena, length + 1), text, length);
         text += length;
-        for (length = strlen(line); length && strchr(" \t\r", line[length - 1]);)
+        for (line[length] = '\0'; length && strchr(" \t\r", line[length - 1]);)
             line[--length] = '\0';
         struct problem why;
         if (*line && !has_started && strcmp(line, LOG_START) != 0)
             break;
         has_started |= *line;
-        if (!read_line(arena, line, schedule, &why))
+        if (!read_line(&reader, line, schedule, &why))
             return problem_set(problem, "line %u: %.200s", number, why.text);
     }
     return has_started || problem_set(problem, "it does not start with '" LOG_START "'");

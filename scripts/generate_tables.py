@@ -1,4 +1,4 @@
-"""Writes the opcode tables that mutator/ir/grammar.h declares.
+"""Writes the tables that mutator/ir/grammar.h declares.
 
 Usage: generate_tables.py GRAMMAR_DIRECTORY OUTPUT
 """
@@ -132,6 +132,30 @@ def shape(instruction: Json, kinds: dict[str, Json]) -> str:
     return ", ".join(f".{field} = {value}" for field, value in fields.items())
 
 
+def version_word(enumerant: Json) -> str:
+    major, _, minor = enumerant.get("version", "1.0").partition(".")
+    return hex(int(major) << 16 | int(minor) << 8) if minor else "UINT32_MAX"
+
+
+def capability_tables(enumerants: list[Json]) -> list[str]:
+    """Old grammars list each alias as an enumerant of its own, and new ones under "aliases"."""
+    names = {
+        name: entry["value"]
+        for entry in enumerants
+        for name in [entry["enumerant"], *entry.get("aliases", [])]
+    }
+    versions = {entry["value"]: version_word(entry) for entry in reversed(enumerants)}
+    return [
+        f"const uint32_t capability_name_count = {len(names)};",
+        "const struct capability_name capability_names[] = {",
+        *(f'    {{"{name}", {value}}},' for name, value in names.items()),
+        "};",
+        "uint32_t capability_core_version(uint32_t capability)\n{\n    switch (capability) {",
+        *(f"    case {value}: return {word};" for value, word in sorted(versions.items())),
+        "    default: return UINT32_MAX;\n    }\n}",
+    ]
+
+
 def tables(core: Json) -> str:
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
     by_opcode = grammar.instructions(core)
@@ -150,6 +174,7 @@ def tables(core: Json) -> str:
         "const struct op_shape op_shapes[] = {",
         *(f"    [{op}] = {{{shape(entry, kinds)}}}," for op, entry in by_opcode.items()),
         "};",
+        *capability_tables(kinds["Capability"]["enumerants"]),
         "const char *op_name(uint32_t op)\n{\n    switch (op) {",
         *(f'    case {op}: return "{entry["opname"]}";' for op, entry in by_opcode.items()),
         '    default: return "an unknown instruction";\n    }\n}\n',

@@ -42,7 +42,7 @@ struct spvmut_options {
     void (*report)(void *user, const char *message);
     void *user;
 
-    const char *profile; /* "any", or "original" to add no capability, resource or version */
+    const char *profile; /* such as "original" or "vulkan1.1", a path, or text: docs/profiles.md */
 };
 
 /* Memory that the mutator owns until its next call that has an output. */

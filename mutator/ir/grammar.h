@@ -65,6 +65,16 @@ extern const struct mask_shape memory_access_shape;
 
 const char *op_name(uint32_t op);
 
+/* An alias has a row of its own. */
+extern const struct capability_name {
+    const char *name;
+    uint32_t capability;
+} capability_names[];
+extern const uint32_t capability_name_count;
+
+/* The first version that has it with no extension, as a header word; UINT32_MAX if none does. */
+uint32_t capability_core_version(uint32_t capability);
+
 static inline const struct op_shape *op_shape(uint32_t op)
 {
     static const struct op_shape unknown;

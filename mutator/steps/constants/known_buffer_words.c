@@ -36,8 +36,12 @@ bool is_known_buffer(struct module *module, const struct inst *variable)
 bool may_read_known_buffer(const struct step_context *cx)
 {
     struct inst *holder;
-    return !cx->profile->keeps_demands && can_add_private_variable(cx->module) &&
-           (!known_binding_holders(cx->module, &holder) || is_known_buffer(cx->module, holder));
+    if (cx->profile->keeps_demands || !can_add_private_variable(cx->module))
+        return false;
+    if (known_binding_holders(cx->module, &holder))
+        return is_known_buffer(cx->module, holder);
+    return cx->profile->limits.sets > KNOWN_SET &&
+           profile_has_room_for(cx->profile, cx->module, RESOURCE_UNIFORM_BUFFER, 1);
 }
 
 static struct inst *declare_buffer(struct module *module)

@@ -4,9 +4,7 @@ enum {
     MOST_INTERFACE_WORDS = 128,
     MOST_LOOKS = 1024,
     MOST_INVOCATIONS = 1024,
-    /* Half of what Vulkan guarantees, which leaves room for a driver's padding. */
-    MOST_SHARED_BYTES = 8192,
-    TOO_LARGE = MOST_SHARED_BYTES + 1,
+    TOO_LARGE = 1 << 20,
 };
 
 struct inst *workgroup_entry_point(const struct module *module)
@@ -80,7 +78,8 @@ static uint32_t invocations_in(const struct inst *inst, uint32_t first, bool are
 }
 
 /* How many invocations a workgroup has, if each may have one more `type`; otherwise 0. */
-static uint32_t invocations_with_room(const struct inst *entry, const struct inst *type)
+static uint32_t invocations_with_room(const struct profile *profile, const struct inst *entry,
+                                      const struct inst *type)
 {
     uint32_t invocations = 0;
     uint32_t looked = 0;
@@ -104,7 +103,8 @@ static uint32_t invocations_with_room(const struct inst *entry, const struct ins
             bytes += shared_bytes(type_pointee(inst->type), &looked);
     }
     bytes += invocations * shared_bytes(type, &looked);
-    return bytes <= MOST_SHARED_BYTES ? invocations : 0;
+    /* Half of the limit leaves room for a driver's padding. */
+    return bytes < TOO_LARGE && bytes <= profile->limits.shared_bytes / 2 ? invocations : 0;
 }
 
 struct inst *workgroup_try_slot(struct step_context *cx, struct builder *b, struct inst *type)
@@ -113,7 +113,7 @@ struct inst *workgroup_try_slot(struct step_context *cx, struct builder *b, stru
     const struct inst *entry = workgroup_entry_point(module);
     if (!entry || module->opaque || cx->profile->keeps_demands)
         return NULL;
-    uint32_t invocations = invocations_with_room(entry, type);
+    uint32_t invocations = invocations_with_room(cx->profile, entry, type);
     if (invocations == 1)
         return add_listed_variable(module, SpvStorageClassWorkgroup, type);
     struct inst *index =

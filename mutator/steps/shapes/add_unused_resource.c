@@ -1,33 +1,14 @@
+#include "mutator/steps/descriptors.h"
 #include "mutator/steps/shapes/survey.h"
 #include "mutator/steps/shapes/unused.h"
 
-/* Every Vulkan device has 4 sets, and gives a stage 4 storage buffers and 12 uniform ones. */
 enum {
-    SETS = 4,
+    MOST_SETS = 4,
     BINDINGS = 16,
-    MOST_WITH_STORAGE = 4,
-    MOST_DESCRIPTORS = 6
+    MOST_DESCRIPTORS = 6,
+    /* The last one that fits is left for a step that will use it. */
+    WITH_A_SPARE = 2
 };
-
-/* Counts every kind, and notes the low binding numbers that any set uses. */
-static uint64_t count_descriptors(const struct module *module, uint32_t *taken)
-{
-    uint64_t count = 0;
-    for (const struct inst *inst = module->section_last[SECTION_ANNOTATIONS];
-         inst && inst->section == SECTION_ANNOTATIONS; inst = inst->prev) {
-        if (inst->op != SpvOpDecorate || inst->words[1] != SpvDecorationBinding)
-            continue;
-        const struct inst *type = type_pointee(operand(inst, 0)->type);
-        if (!type || inst->word_count < 3 || type->op == SpvOpTypeRuntimeArray)
-            return MOST_DESCRIPTORS;
-        bool is_array = type->op == SpvOpTypeArray;
-        if (is_array && (!type_member_count(type) || operand(type, 0)->op == SpvOpTypeArray))
-            return MOST_DESCRIPTORS;
-        count += is_array ? type_member_count(type) : 1;
-        *taken |= inst->words[2] < BINDINGS ? 1U << inst->words[2] : 0;
-    }
-    return count;
-}
 
 static struct inst *add_block_type(struct step_context *cx, bool is_storage, bool is_old_style)
 {
@@ -48,18 +29,22 @@ static bool add_unused_resource(struct step_context *cx, struct inst *site)
     if (!interface_may_grow(cx, site) || !may_survey_module(cx))
         return false;
     struct module *module = cx->module;
-    uint32_t taken = 0;
-    uint64_t count = count_descriptors(module, &taken);
+    struct descriptors used = descriptors_of(module);
     uint32_t binding = pick_below(cx, BINDINGS);
-    if (count >= MOST_DESCRIPTORS || taken >> binding & 1)
+    if (used.total >= MOST_DESCRIPTORS || used.low_bindings >> binding & 1)
+        return false;
+    bool is_storage = one_in(cx, 2) && profile_has_room_for(cx->profile, module,
+                                                            RESOURCE_STORAGE_BUFFER, WITH_A_SPARE);
+    if (!is_storage &&
+        !profile_has_room_for(cx->profile, module, RESOURCE_UNIFORM_BUFFER, WITH_A_SPARE))
         return false;
 
-    bool is_storage = count < MOST_WITH_STORAGE && one_in(cx, 2);
+    uint32_t sets = cx->profile->limits.sets < MOST_SETS ? cx->profile->limits.sets : MOST_SETS;
     bool has_class = is_storage && module->version >= SPIRV_VERSION(1, 3);
     struct inst *block = add_block_type(cx, is_storage, is_storage && !has_class);
     struct inst *variable = unused_variable(
         module, has_class ? SpvStorageClassStorageBuffer : SpvStorageClassUniform, block);
-    add_literal_decoration(module, variable, SpvDecorationDescriptorSet, pick_below(cx, SETS));
+    add_literal_decoration(module, variable, SpvDecorationDescriptorSet, pick_below(cx, sets));
     add_literal_decoration(module, variable, SpvDecorationBinding, binding);
     if (module->version >= SPIRV_VERSION(1, 4) && one_in(cx, 2))
         interface_append(module, site, variable);

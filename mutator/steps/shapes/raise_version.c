@@ -1,27 +1,9 @@
-#include "mutator/steps/settings/flags.h"
 #include "mutator/steps/shapes/survey.h"
 #include "mutator/steps/shapes/version_1_4.h"
 
 enum {
     MOST_TYPE_LOOKS = 64
 };
-
-/* The latest minor version; 0 for an environment that is not listed. */
-static uint32_t latest_minor(const char *env)
-{
-    static const struct {
-        const char *env;
-        uint32_t minor;
-    } latest[] = {
-        {"", 6},          {"vulkan1.1", 3}, {"vulkan1.1spv1.4", 4}, {"vulkan1.2", 5},
-        {"vulkan1.3", 6}, {"vulkan1.4", 6}, {"spv1.1", 1},          {"spv1.2", 2},
-        {"spv1.3", 3},    {"spv1.4", 4},    {"spv1.5", 5},          {"spv1.6", 6},
-    };
-    for (size_t i = 0; i < COUNT_OF(latest); i++)
-        if (!strcmp(env, latest[i].env))
-            return latest[i].minor;
-    return 0;
-}
 
 static bool may_have_layout(const struct inst *type, uint32_t *looks)
 {
@@ -64,11 +46,9 @@ static bool raise_version(struct step_context *cx, struct inst *site)
 {
     struct module *module = cx->module;
     uint32_t minor = module->version >> 8 & UINT8_MAX;
-    if (cx->profile->keeps_demands || !module_is_shader(module) ||
-        module->version != SPIRV_VERSION(1, minor) || !may_survey_module(cx))
-        return false;
-    uint32_t last = latest_minor(current_settings(module).env);
-    if (minor >= last)
+    uint32_t last = cx->profile->version >> 8 & UINT8_MAX;
+    if (minor >= last || !module_is_shader(module) || module->version != SPIRV_VERSION(1, minor) ||
+        !may_survey_module(cx))
         return false;
     foreach_inst_in_module (inst, module) {
         uint32_t allowed = last_minor_for(inst);
