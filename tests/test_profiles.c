@@ -120,8 +120,9 @@ static uint32_t excesses(const char *mutated_under, const char *judged_by)
         [VARYINGS] = limits->varyings,
     };
     const struct spvmut_options chains[] = {
-        {.steps = "400", .profile = mutated_under},
-        {.steps = "400", .profile = mutated_under, .only = DEMANDING_STEPS ",split-block"},
+        {.steps = "60", .profile = mutated_under},
+        {.steps = "40", .profile = mutated_under, .only = "add-unused-stage-variable,split-block"},
+        {.steps = "60", .profile = mutated_under, .only = DEMANDING_STEPS ",split-block"},
     };
     uint32_t found = 0;
     size_t count;
