@@ -16,6 +16,7 @@ enum exit_status {
 
 /* Each gets its own name as argv[0]. */
 int command_check(int argc, const char **argv);
+int command_generate(int argc, const char **argv);
 int command_hunt(int argc, const char **argv);
 int command_mark(int argc, const char **argv);
 int command_mutate(int argc, const char **argv);

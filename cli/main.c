@@ -14,6 +14,7 @@ static const struct command {
     {"check", "optimize one module, and compare what it computes before and after", command_check},
     {"run", "run a module or an Amber script", command_run},
     {"mutate", "write a mutant of a module", command_mutate},
+    {"generate", "write a new compute module", command_generate},
     {"replay", "make a mutant again, from the log of its steps", command_replay},
     {"mark", "set how the harnesses test a module", command_mark},
     {"steps", "list the steps", command_steps},
@@ -23,7 +24,7 @@ static void print_usage(FILE *stream)
 {
     fputs("Usage: spirv-mutate COMMAND [--help]\n\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\nExit status: 0 nothing found, 1 a finding, 2 bad input or usage, 3 inconclusive.\n",
           stream);
 }

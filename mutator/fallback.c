@@ -1,4 +1,5 @@
 /* The built-in module: for (i = 0; i < 4; i++) buffer[i] ^= i; */
+#include "mutator/ir/words.h"
 #include "mutator/mutator.h"
 
 /* clang-format off */
@@ -9,60 +10,50 @@ enum {
 };
 /* clang-format on */
 
-enum {
-    NAME_MAIN = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24
-};
-
-#define OP(name, ...)                                                                              \
-    (uint32_t)(1 + sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)) << SpvWordCountShift |    \
-        SpvOp##name,                                                                               \
-        __VA_ARGS__
-#define BARE_OP(name) (1 << SpvWordCountShift | SpvOp##name)
-
 /* clang-format off */
 static const uint32_t words[] = {
     SpvMagicNumber, SPIRV_VERSION(1, 0), 0, BOUND, 0,
-    OP(Capability, SpvCapabilityShader),
-    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
-    OP(EntryPoint, SpvExecutionModelGLCompute, MAIN, NAME_MAIN, 0),
-    OP(ExecutionMode, MAIN, SpvExecutionModeLocalSize, 1, 1, 1),
-    OP(Decorate, WORDS, SpvDecorationArrayStride, 4),
-    OP(Decorate, BLOCK, SpvDecorationBufferBlock),
-    OP(MemberDecorate, BLOCK, 0, SpvDecorationOffset, 0),
-    OP(Decorate, BUFFER, SpvDecorationDescriptorSet, 0),
-    OP(Decorate, BUFFER, SpvDecorationBinding, 0),
-    OP(TypeVoid, VOID),
-    OP(TypeFunction, MAIN_TYPE, VOID),
-    OP(TypeBool, BOOL),
-    OP(TypeInt, UINT, 32, 0),
-    OP(Constant, UINT, ZERO, 0),
-    OP(Constant, UINT, ONE, 1),
-    OP(Constant, UINT, FOUR, 4),
-    OP(TypeArray, WORDS, UINT, FOUR),
-    OP(TypeStruct, BLOCK, WORDS),
-    OP(TypePointer, BLOCK_POINTER, SpvStorageClassUniform, BLOCK),
-    OP(TypePointer, WORD_POINTER, SpvStorageClassUniform, UINT),
-    OP(Variable, BLOCK_POINTER, BUFFER, SpvStorageClassUniform),
-    OP(Function, VOID, MAIN, SpvFunctionControlMaskNone, MAIN_TYPE),
-    OP(Label, ENTRY),
-    OP(Branch, HEADER),
-    OP(Label, HEADER),
-    OP(Phi, UINT, INDEX, ZERO, ENTRY, NEXT, CONTINUE),
-    OP(ULessThan, BOOL, IS_BELOW, INDEX, FOUR),
-    OP(LoopMerge, MERGE, CONTINUE, SpvLoopControlMaskNone),
-    OP(BranchConditional, IS_BELOW, BODY, MERGE),
-    OP(Label, BODY),
-    OP(AccessChain, WORD_POINTER, POINTER, BUFFER, ZERO, INDEX),
-    OP(Load, UINT, OLD, POINTER),
-    OP(BitwiseXor, UINT, NEW, OLD, INDEX),
-    OP(Store, POINTER, NEW),
-    OP(Branch, CONTINUE),
-    OP(Label, CONTINUE),
-    OP(IAdd, UINT, NEXT, INDEX, ONE),
-    OP(Branch, HEADER),
-    OP(Label, MERGE),
-    BARE_OP(Return),
-    BARE_OP(FunctionEnd),
+    WORDS_OF(Capability, SpvCapabilityShader),
+    WORDS_OF(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    WORDS_OF(EntryPoint, SpvExecutionModelGLCompute, MAIN, NAME_MAIN, 0),
+    WORDS_OF(ExecutionMode, MAIN, SpvExecutionModeLocalSize, 1, 1, 1),
+    WORDS_OF(Decorate, WORDS, SpvDecorationArrayStride, 4),
+    WORDS_OF(Decorate, BLOCK, SpvDecorationBufferBlock),
+    WORDS_OF(MemberDecorate, BLOCK, 0, SpvDecorationOffset, 0),
+    WORDS_OF(Decorate, BUFFER, SpvDecorationDescriptorSet, 0),
+    WORDS_OF(Decorate, BUFFER, SpvDecorationBinding, 0),
+    WORDS_OF(TypeVoid, VOID),
+    WORDS_OF(TypeFunction, MAIN_TYPE, VOID),
+    WORDS_OF(TypeBool, BOOL),
+    WORDS_OF(TypeInt, UINT, 32, 0),
+    WORDS_OF(Constant, UINT, ZERO, 0),
+    WORDS_OF(Constant, UINT, ONE, 1),
+    WORDS_OF(Constant, UINT, FOUR, 4),
+    WORDS_OF(TypeArray, WORDS, UINT, FOUR),
+    WORDS_OF(TypeStruct, BLOCK, WORDS),
+    WORDS_OF(TypePointer, BLOCK_POINTER, SpvStorageClassUniform, BLOCK),
+    WORDS_OF(TypePointer, WORD_POINTER, SpvStorageClassUniform, UINT),
+    WORDS_OF(Variable, BLOCK_POINTER, BUFFER, SpvStorageClassUniform),
+    WORDS_OF(Function, VOID, MAIN, SpvFunctionControlMaskNone, MAIN_TYPE),
+    WORDS_OF(Label, ENTRY),
+    WORDS_OF(Branch, HEADER),
+    WORDS_OF(Label, HEADER),
+    WORDS_OF(Phi, UINT, INDEX, ZERO, ENTRY, NEXT, CONTINUE),
+    WORDS_OF(ULessThan, BOOL, IS_BELOW, INDEX, FOUR),
+    WORDS_OF(LoopMerge, MERGE, CONTINUE, SpvLoopControlMaskNone),
+    WORDS_OF(BranchConditional, IS_BELOW, BODY, MERGE),
+    WORDS_OF(Label, BODY),
+    WORDS_OF(AccessChain, WORD_POINTER, POINTER, BUFFER, ZERO, INDEX),
+    WORDS_OF(Load, UINT, OLD, POINTER),
+    WORDS_OF(BitwiseXor, UINT, NEW, OLD, INDEX),
+    WORDS_OF(Store, POINTER, NEW),
+    WORDS_OF(Branch, CONTINUE),
+    WORDS_OF(Label, CONTINUE),
+    WORDS_OF(IAdd, UINT, NEXT, INDEX, ONE),
+    WORDS_OF(Branch, HEADER),
+    WORDS_OF(Label, MERGE),
+    WORD_OF(Return),
+    WORD_OF(FunctionEnd),
 };
 /* clang-format on */
 

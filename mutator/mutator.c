@@ -1,6 +1,7 @@
 /* The public functions: each reads a module, edits it and writes it, and keeps nothing of it. */
 #include "mutator/mutator.h"
 
+#include "mutator/generate.h"
 #include "mutator/ir/marker.h"
 #include "mutator/step_log.h"
 
@@ -194,12 +195,52 @@ enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *data, size_
                   : fail(mutator, SPVMUT_BAD_MODULE, problem.text);
 }
 
+static enum spvmut_status generate(struct spvmut *mutator, size_t max_size, uint64_t seed,
+                                   bool may_stay_valid, struct spvmut_bytes *output)
+{
+    struct problem problem;
+    struct schedule schedule = schedule_for(mutator, max_size, seed, mutator->steps);
+    arena_reset(&mutator->output);
+    struct module *module =
+        load(mutator, generate_empty_module(&mutator->output, &schedule), &problem);
+    if (mutator->no_steps)
+        return mutate(mutator, module, max_size, seed, may_stay_valid, output);
+    if (!mutator->menu.statements.count || mutator->profile.keeps_demands)
+        return fail(mutator, SPVMUT_NO_MUTANT, "the options leave no step that writes new code");
+    schedule.may_stay_valid = may_stay_valid;
+    schedule.donor = (struct donor){mutator->donor.data, mutator->donor.size};
+    generate_choose_features(&schedule, module);
+    return transform(mutator, module, schedule, output);
+}
+
+enum spvmut_status spvmut_generate(struct spvmut *mutator, size_t max_size, uint64_t seed,
+                                   struct spvmut_bytes *module)
+{
+    RETURN_IF_MEMORY_RUNS_OUT(mutator);
+    return generate(mutator, max_size, seed, false, module);
+}
+
+/* A corpus grows old, and new modules are small and unlike it. */
+static bool is_time_to_generate(const struct spvmut *mutator, const struct module *input,
+                                size_t max_size, uint64_t seed)
+{
+    enum {
+        NEW_MODULE_ONE_IN = 16,
+        LEAST_BYTES = 4096
+    };
+    return mutator->menu.statements.count && !mutator->profile.keeps_demands &&
+           !mutator->no_steps && max_size >= LEAST_BYTES && mutator->budget.bytes >= LEAST_BYTES &&
+           (!input || !random_below(&(struct random){~seed * 5}, NEW_MODULE_ONE_IN));
+}
+
 enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t size,
                                size_t max_size, uint64_t seed, struct spvmut_bytes *mutant)
 {
     struct problem problem;
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
     struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
+    if (is_time_to_generate(mutator, module, max_size, seed))
+        return generate(mutator, max_size, seed, true, mutant);
     return mutate(mutator, module ? module : load(mutator, fallback_module(), &problem), max_size,
                   seed, true, mutant);
 }

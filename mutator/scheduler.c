@@ -9,6 +9,8 @@ enum {
     MOST_MISSES = 400,   /* steps in a row that apply nowhere, before the call gives up */
     SETTINGS_ONE_IN = 6, /* calls that also change the settings */
     TRIES_PER_FUEL = 16,
+    OTHER_STEP_ONE_IN = 3,
+    STATEMENT_TRIES = 16,
     BREAKS_ONE_IN = 4, /* calls that may stay valid, and do not */
     BREAK_WORDS = 64,  /* what a break and its marker commonly add */
 };
@@ -29,8 +31,11 @@ struct size {
 
 void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed)
 {
-    for (uint32_t i = 0; i < listed->step->weight; i++)
+    for (uint32_t i = 0; i < listed->step->weight; i++) {
         list_push(arena, &menu->of_effect[listed->step->effect], listed);
+        if (listed->step->write)
+            list_push(arena, &menu->statements, listed);
+    }
 }
 
 static struct size size_of(const struct module *module)
@@ -67,6 +72,7 @@ static void mark_broken(struct run *run, const char *rule)
 static bool make_attempt(struct run *run, const struct listed_step *listed, uint64_t seed)
 {
     struct module *module = run->cx.module;
+    run->cx.step = listed->step;
     run->cx.random = (struct random){seed};
     run->cx.granted = (struct growth){0};
     run->cx.runs = 0;
@@ -84,6 +90,7 @@ static bool make_attempt(struct run *run, const struct listed_step *listed, uint
         return true;
     }
     if (applied) {
+        module->defined &= listed->step->level == LEVEL_EQUIVALENT;
         cost_after_step(module, (module->edits - before.edits) * run->cx.runs);
         /* Now, and not when someone next asks, so that a replay measures at the same moments. */
         cost_of(module);
@@ -97,12 +104,15 @@ static bool make_attempt(struct run *run, const struct listed_step *listed, uint
     return applied;
 }
 
+static bool try_one_of(struct run *run, const step_choices *choices)
+{
+    const struct listed_step *listed = choices->at[random_below(&run->random, choices->count)];
+    return make_attempt(run, listed, random_bits(&run->random));
+}
+
 static bool try_step(struct run *run, enum effect effect)
 {
-    const struct menu *menu = run->schedule->menu;
-    const struct listed_step *listed =
-        menu->of_effect[effect].at[random_below(&run->random, menu->of_effect[effect].count)];
-    return make_attempt(run, listed, random_bits(&run->random));
+    return try_one_of(run, &run->schedule->menu->of_effect[effect]);
 }
 
 static bool has_only_settings(const struct menu *menu)
@@ -140,6 +150,19 @@ static uint32_t weigh_effects(const struct run *run, uint32_t weights[EFFECT_COU
     for (uint32_t effect = 0; effect < EFFECT_COUNT; effect++)
         total += weights[effect] = menu->of_effect[effect].count ? weights[effect] : 0;
     return total;
+}
+
+/* A new module starts with a statement, and most of its later steps are statements too. */
+static bool write_one(struct run *run)
+{
+    const struct schedule *schedule = run->schedule;
+    if (!schedule->theme || !schedule->menu->statements.count ||
+        (schedule->applied.count && !random_below(&run->random, OTHER_STEP_ONE_IN)))
+        return false;
+    for (uint32_t tries = 0; tries < STATEMENT_TRIES && !run->broken && has_room(run); tries++)
+        if (try_one_of(run, &schedule->menu->statements))
+            return true;
+    return false;
 }
 
 /* Returns false when it is no use going on. */
@@ -197,7 +220,8 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
     profile_narrow_to_env(&schedule->profile, module);
     struct run run = {
         .schedule = schedule,
-        .cx = {module, &schedule->budget, &schedule->profile, &schedule->donor},
+        .cx = {module, &schedule->budget, &schedule->profile, &schedule->donor,
+               &schedule->menu->statements, schedule->theme},
         .random = {schedule->seed},
         .problem = problem,
     };
@@ -221,7 +245,7 @@ bool schedule_run(struct schedule *schedule, struct module *module, uint32_t max
         uint32_t most = 2U << random_below(&run.random, 4);
         steps = 1 + random_below(&run.random, most);
     }
-    while (steps && apply_one(&run))
+    while (steps && (write_one(&run) || apply_one(&run)))
         steps--;
 
     /* Settings ride along, so that a call never changes the markers alone. */

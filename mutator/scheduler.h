@@ -7,9 +7,10 @@
  * " rule=" and the step's name follow. */
 #define BROKEN_MARKER "spvmut/1 broken"
 
-/* The steps in use, by effect. A step stands there as many times as its weight. */
+/* The steps in use. */
 struct menu {
-    LIST(const struct listed_step *) of_effect[EFFECT_COUNT];
+    step_choices of_effect[EFFECT_COUNT];
+    step_choices statements;
 };
 
 void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed);
@@ -29,6 +30,7 @@ struct schedule {
     struct profile profile;
     struct donor donor;
     uint64_t seed;
+    uint64_t theme;   /* not 0 for a new module, which gets mostly statements */
     uint32_t steps;   /* 0 leaves the number to the scheduler */
     bool only_shrink; /* otherwise the pressure of the budget decides */
     bool check;

@@ -140,12 +140,22 @@ void assert_valid(struct spvmut_bytes module, const char *env)
         fail_msg("invalid: %s", why.text);
 }
 
-bool assert_refines(struct spvmut_bytes original, struct spvmut_bytes mutant, uint32_t input_seed)
+static bool assert_no_finding(struct verdict verdict)
 {
-    struct verdict verdict = judge_equivalence(words_of(original), words_of(mutant), input_seed);
     if (verdict.kind)
         fail_msg("%s", verdict.detail.text);
     return verdict.is_conclusive;
+}
+
+bool assert_refines(struct spvmut_bytes original, struct spvmut_bytes mutant, uint32_t input_seed)
+{
+    return assert_no_finding(judge_equivalence(words_of(original), words_of(mutant), input_seed));
+}
+
+bool assert_stays_defined(struct spvmut_bytes original, struct spvmut_bytes mutant,
+                          uint32_t input_seed)
+{
+    return assert_no_finding(judge_definedness(words_of(original), words_of(mutant), input_seed));
 }
 
 void assert_reported(const char *part)

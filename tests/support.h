@@ -41,8 +41,10 @@ extern struct message last_report;
 /* Fails the test unless there is a mutant. */
 struct spvmut_bytes mutant_of(struct spvmut *mutator, struct spvmut_bytes module, uint64_t seed);
 void assert_valid(struct spvmut_bytes module, const char *env);
-/* Returns whether the interpreter could tell. */
+/* These return whether the interpreter could tell. */
 bool assert_refines(struct spvmut_bytes original, struct spvmut_bytes mutant, uint32_t input_seed);
+bool assert_stays_defined(struct spvmut_bytes original, struct spvmut_bytes mutant,
+                          uint32_t input_seed);
 void assert_reported(const char *part);
 size_t count_of_op(struct spvmut_bytes module, SpvOp op);
 

@@ -38,6 +38,8 @@ static void try_on(const struct listed_step *listed, struct spvmut *mutator,
     assert_valid(mutant, seed->settings.env);
     if (listed->step->level == LEVEL_EQUIVALENT)
         count->compared += assert_refines(input, mutant, random_seed);
+    else
+        count->compared += assert_stays_defined(input, mutant, random_seed);
 }
 
 static void step_is_sound(void **state)
@@ -67,7 +69,7 @@ static void step_is_sound(void **state)
                 try_on(listed, mutator, &all[i], input, i, &tally);
     }
     assert_true(tally.applied > 0);
-    assert_true(tally.compared > 0 || listed->step->level != LEVEL_EQUIVALENT);
+    assert_true(tally.compared > 0);
 }
 
 static void mixed_chains_are_sound(void **state)

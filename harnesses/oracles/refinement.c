@@ -43,3 +43,17 @@ struct verdict judge_equivalence(struct words before, struct words mutant, uint3
         .fuel = 1000000, .total_fuel = 100000, .repeats_strictly = true};
     return judge_refinement(before, mutant, options, first_set_for(mutant, input_seed), INPUT_SETS);
 }
+
+struct verdict judge_definedness(struct words before, struct words mutant, uint32_t input_seed)
+{
+    struct trial_options options = {.fuel = 1000000, .total_fuel = 100000};
+    trial_start(&original, before, options);
+    trial_start(&changed, mutant, options);
+    if (!trial_find_defined(&original, first_set_for(mutant, input_seed)))
+        return trial_inconclusive(&original);
+    if (trial_run(&changed, original.launch.set))
+        return (struct verdict){.is_conclusive = true};
+    struct verdict verdict = trial_inconclusive(&changed);
+    verdict.kind = changed.outcome.ending.status == STATUS_LIMIT ? NULL : "undefined";
+    return verdict;
+}

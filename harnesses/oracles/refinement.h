@@ -11,3 +11,6 @@ struct verdict judge_refinement(struct words before, struct words after,
 /* For a mutant of equivalent steps. Unlike an optimizer's output, it is read strictly: it may
  * reach no undefined behaviour, of any kind, that its original avoids. */
 struct verdict judge_equivalence(struct words before, struct words mutant, uint32_t input_seed);
+/* For a mutant of the level valid: on the first input set on which `before` is defined, it must be
+ * defined too. It is inconclusive if it passes a limit. */
+struct verdict judge_definedness(struct words before, struct words mutant, uint32_t input_seed);

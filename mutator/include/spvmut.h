@@ -67,7 +67,12 @@ SPVMUT_API enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *
                                             size_t max_size, uint64_t seed,
                                             struct spvmut_bytes *mutant);
 
-/* As spvmut_mutate, but an input that is no module stands for a built-in one. At the level
+/* Makes a new compute module, with the same promises. It needs a level other than equivalent. */
+SPVMUT_API enum spvmut_status spvmut_generate(struct spvmut *mutator, size_t max_size,
+                                              uint64_t seed, struct spvmut_bytes *module);
+
+/* As spvmut_mutate, for an engine. Now and then, and for an input that is no module, it makes a new
+ * module; where the options forbid that, such an input stands for a built-in one. At the level
  * near-valid only some calls break a rule, so that an engine's corpus gains valid modules too. */
 SPVMUT_API enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t size,
                                           size_t max_size, uint64_t seed,

@@ -95,6 +95,21 @@ struct inst *constant_splat(struct module *module, struct inst *type, uint64_t b
     return intern(module, SpvOpConstantComposite, type, lanes);
 }
 
+struct inst *constant_float(struct module *module, struct inst *type, double value)
+{
+    uint32_t width = type_width(type);
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    if (width == 64 || value == 0)
+        return constant_splat(module, type, value == 0 ? 0 : bits);
+    uint32_t exponent_bits = width == 16 ? 5 : 8;
+    uint32_t fraction_bits = width - 1 - exponent_bits;
+    uint64_t exponent = (bits >> 52 & low_bits(11)) - low_bits(10) + low_bits(exponent_bits - 1);
+    uint64_t fraction = (bits & low_bits(52)) >> (52 - fraction_bits);
+    return constant_splat(module, type,
+                          (bits >> 63 << exponent_bits | exponent) << fraction_bits | fraction);
+}
+
 struct inst *constant_bool(struct module *module, bool value)
 {
     return constant_scalar(module, type_bool(module), value);

@@ -16,6 +16,8 @@ struct args literal_members(struct module *module, const struct inst *composite)
 
 /* A scalar with these low bits, or a vector with them in every lane. */
 struct inst *constant_splat(struct module *module, struct inst *type, uint64_t bits);
+/* The same for floats. The value is 0 or a normal number of that width, and is cut to fit. */
+struct inst *constant_float(struct module *module, struct inst *type, double value);
 struct inst *constant_bool(struct module *module, bool value);
 struct inst *constant_uint32(struct module *module, uint32_t value);
 struct inst *constant_null(struct module *module, struct inst *type);

@@ -62,9 +62,10 @@ static struct inst **find_slot(const struct module *module, struct key key)
 static void note_binding(struct module *module, struct inst *decoration)
 {
     if (decoration->word_count < 3 || decoration->words[1] != SpvDecorationBinding ||
-        decoration->words[2] != KNOWN_BINDING || inst_is_removed(decoration))
+        decoration->words[2] < INPUTS_BINDING || decoration->words[2] > KNOWN_BINDING ||
+        inst_is_removed(decoration))
         return;
-    struct inst **slots = module->interned.bindings;
+    struct inst **slots = module->interned.bindings[decoration->words[2] - INPUTS_BINDING];
     slots[slots[0] && !inst_is_removed(slots[0])] = decoration;
 }
 
@@ -116,12 +117,12 @@ struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct a
     return inst;
 }
 
-uint32_t known_binding_holders(struct module *module, struct inst **holder)
+uint32_t reserved_binding_holders(struct module *module, uint32_t binding, struct inst **holder)
 {
     catch_up(module);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < COUNT_OF(module->interned.bindings); i++) {
-        const struct inst *decoration = module->interned.bindings[i];
+    for (uint32_t i = 0; i < COUNT_OF(*module->interned.bindings); i++) {
+        const struct inst *decoration = module->interned.bindings[binding - INPUTS_BINDING][i];
         if (decoration && !inst_is_removed(decoration)) {
             *holder = operand(decoration, 0);
             count++;

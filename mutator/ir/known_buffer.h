@@ -8,6 +8,10 @@ enum {
     KNOWN_SET = 3,
     KNOWN_BINDING = 255,
     KNOWN_WORDS = 64,
+
+    /* New code has two more buffers in that set. */
+    RESULTS_BINDING = 254,
+    INPUTS_BINDING = 253,
 };
 
 extern const uint32_t known_words[KNOWN_WORDS];

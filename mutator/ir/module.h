@@ -113,7 +113,7 @@ struct module {
 
     struct {
         struct inst **slots;
-        struct inst *bindings[2]; /* decorations that give the known buffer's binding number */
+        struct inst *bindings[3][2]; /* decorations that give each reserved binding number */
         uint32_t mask, count, scanned;
     } interned;
 
@@ -129,9 +129,11 @@ struct module {
     uint32_t edits;        /* instructions placed or removed so far */
     uint32_t first_new_id; /* of the running step */
     uint32_t features, last_mark;
-    bool big_endian; /* as it was read */
-    bool opaque;     /* holds words that we cannot read, so ids keep their numbers */
-    bool defined;    /* a fact; see spvmut_settings */
+    uint32_t
+        workgroup_size; /* see workgroup_fixed_size: one more than that, or 0 until it is asked */
+    bool big_endian;    /* as it was read */
+    bool opaque;        /* holds words that we cannot read, so ids keep their numbers */
+    bool defined;       /* a fact; see spvmut_settings */
 };
 
 /* Why a module was refused, or what the checker found. */

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "mutator/ir/module.h"
+#include "mutator/ir/type_rule.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
 
 #define GLSL_SET_NAME "GLSL.std.450"
 
@@ -26,9 +29,35 @@ struct operation {
     uint8_t free_operands; /* a bit for each that may be any equal value; the last bit repeats */
     uint16_t swapped;      /* gives the same result with the two operands exchanged */
     uint16_t negated;      /* gives the opposite result */
+    struct type_rule rule;
 };
 
-const struct operation *operation_of(const struct inst *inst);
+/* The table has a row for each core opcode, and then for each instruction of GLSL.std.450. */
+enum {
+    GLSL_OPERATIONS = SpvOpCopyLogical + 1,
+    OPERATION_COUNT = GLSL_OPERATIONS + GLSLstd450NClamp + 1
+};
+
+extern const struct operation operation_table[OPERATION_COUNT];
+
+static inline bool inst_is_glsl(const struct inst *inst)
+{
+    return inst->op == SpvOpExtInst && inst_string_starts(operand(inst, 0), GLSL_SET_NAME);
+}
+
+static inline const struct operation *operation_of(const struct inst *inst)
+{
+    if (!inst_is_glsl(inst))
+        return &operation_table[inst->op < GLSL_OPERATIONS ? inst->op : SpvOpNop];
+    return &operation_table[inst->words[1] <= GLSLstd450NClamp ? GLSL_OPERATIONS + inst->words[1]
+                                                               : SpvOpNop];
+}
+
+/* The index of the operand that a rule lists first. */
+static inline uint32_t first_rule_operand(const struct inst *inst)
+{
+    return inst->op == SpvOpExtInst ? 2 : 0;
+}
 
 static inline bool inst_has_trait(const struct inst *inst, enum trait trait)
 {
@@ -44,11 +73,6 @@ static inline bool inst_works_by_lane(const struct inst *inst)
 static inline bool inst_is_line(const struct inst *inst)
 {
     return inst->op == SpvOpLine || inst->op == SpvOpNoLine;
-}
-
-static inline bool inst_is_glsl(const struct inst *inst)
-{
-    return inst->op == SpvOpExtInst && inst_string_starts(operand(inst, 0), GLSL_SET_NAME);
 }
 
 static inline bool inst_is_access_chain(const struct inst *inst)

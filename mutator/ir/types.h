@@ -30,6 +30,11 @@ static inline bool type_is_vector(const struct inst *type)
     return type_is_plain(type) && type->op == SpvOpTypeVector;
 }
 
+static inline bool type_is_aggregate(const struct inst *type)
+{
+    return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray;
+}
+
 static inline bool type_is_image_or_sampler(const struct inst *type)
 {
     return type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler ||

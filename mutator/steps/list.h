@@ -14,6 +14,7 @@
 #include "mutator/steps/donation/list.h"
 #include "mutator/steps/lowerings/list.h"
 #include "mutator/steps/shapes/list.h"
+#include "mutator/steps/writing/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
 /* clang-format on */

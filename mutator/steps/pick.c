@@ -140,6 +140,18 @@ struct inst *pick_composite_type(struct step_context *cx, struct inst *member, u
     return intern(module, SpvOpTypeStruct, NULL, members);
 }
 
+struct inst *pick_twin_type(struct step_context *cx, const struct inst *type)
+{
+    struct args members = args_of(cx->module, type, 0);
+    foreach_operand (use, type)
+        if (type_is_aggregate(use->value) && type_is_plain(use->value) && one_in(cx, 2))
+            members.at[use_index(use)] = ID(pick_twin_type(cx, use->value));
+    struct inst *twin = inst_create(cx->module, type->op, NULL, members);
+    inst_place_in_section(cx->module, twin, SECTION_DECLARATIONS);
+    type_measure(cx->module, twin);
+    return twin;
+}
+
 struct inst *pick_composite_holding(struct step_context *cx, struct builder *b, struct inst *type,
                                     uint32_t index, struct inst *member)
 {

@@ -5,6 +5,13 @@ static uint32_t larger(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+void grant(struct step_context *cx, struct growth growth)
+{
+    cx->granted.words = larger(cx->granted.words, growth.words);
+    cx->granted.ids = larger(cx->granted.ids, growth.ids);
+    cx->granted.blocks = larger(cx->granted.blocks, growth.blocks);
+}
+
 bool may_grow_repeated(struct step_context *cx, const struct block *site, double repeats,
                        struct growth growth)
 {
@@ -14,9 +21,7 @@ bool may_grow_repeated(struct step_context *cx, const struct block *site, double
     if (!(runs > 0) || (!is_free && !budget_has_room(cx->budget, cx->module, growth)) ||
         !budget_has_room_at(cx->budget, site, runs, growth))
         return false;
-    cx->granted.words = larger(cx->granted.words, growth.words);
-    cx->granted.ids = larger(cx->granted.ids, growth.ids);
-    cx->granted.blocks = larger(cx->granted.blocks, growth.blocks);
+    grant(cx, growth);
     cx->runs = runs > cx->runs ? runs : cx->runs;
     return true;
 }

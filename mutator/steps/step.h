@@ -47,15 +47,23 @@ struct donor {
     bool is_parsed;
 };
 
+/* A step stands there as many times as its weight. */
+typedef LIST(const struct listed_step *) step_choices;
+
 struct step_context {
     struct module *module;
     const struct budget *budget;
     const struct profile *profile;
     struct donor *donor;
+    const step_choices *statements; /* the steps that may write inside one another */
+    uint64_t theme;                 /* not 0 in a new module, whose steps then share habits */
+    const struct step *step;
     struct random random;
     struct growth granted; /* the most that may_grow has allowed this step */
     double runs;           /* the most that the code which it adds may run */
 };
+
+struct writer;
 
 typedef bool inst_test(const struct inst *inst);
 
@@ -74,6 +82,8 @@ struct step {
 
     /* Checks, then edits. It returns false only if it has changed nothing. */
     bool (*apply)(struct step_context *cx, struct inst *site);
+    /* For a statement; see writing/writer.h. */
+    bool (*write)(struct writer *w);
 };
 
 struct listed_step {
@@ -89,6 +99,9 @@ bool may_grow(struct step_context *cx, const struct block *site, struct growth g
 /* The same for code that may run `repeats` times as often. */
 bool may_grow_repeated(struct step_context *cx, const struct block *site, double repeats,
                        struct growth growth);
+
+/* Lets the checker accept that much growth from the running step. */
+void grant(struct step_context *cx, struct growth growth);
 
 /* Whether there is room for growth that shrinking may fail to undo. It gets only the first part of
  * the budget, so that it cannot stall a chain. */
@@ -133,6 +146,8 @@ uint64_t pick_integer(struct step_context *cx, uint32_t width);
 struct inst *pick_constant(struct step_context *cx, struct inst *type);
 /* A vector, matrix, array or struct with `member` at *index; NULL if that would be too large. */
 struct inst *pick_composite_type(struct step_context *cx, struct inst *member, uint32_t *index);
+/* Another array or struct type of the same shape. Some of its members may be twins too. */
+struct inst *pick_twin_type(struct step_context *cx, const struct inst *type);
 struct inst *pick_scalar_type(struct step_context *cx);
 /* Builds a composite with `member` at `index`, and any values in its other places. */
 struct inst *pick_composite_holding(struct step_context *cx, struct builder *b, struct inst *type,

@@ -4,8 +4,9 @@
  * Usage: bench-steps STEP,... TIMES FILE...
  * A name may be a family, or "all". It prints, for each step: how many attempts apply it; the time
  * that an attempt adds to a call, first use of the analyses included; and how many results were
- * invalid, differed, and were compared. VALIDATE_ONLY=1 leaves out the checker and interpreter.
- * The first failures are saved as failed-STEP-N.spv and failed-STEP-N-input.spv. */
+ * invalid, differed (or for a `valid` step became undefined), and were compared. VALIDATE_ONLY=1
+ * leaves out the checker and interpreter. The first failures are saved as failed-STEP-N.spv and
+ * failed-STEP-N-input.spv. */
 #include "cli/command.h"
 #include "cli/process.h"
 #include "harnesses/oracles/refinement.h"
@@ -22,6 +23,7 @@ enum {
 
 struct tally {
     const char *step;
+    bool is_equivalent;
     size_t calls, applied, invalid, differing, compared;
     double seconds;
 };
@@ -38,9 +40,8 @@ static size_t size_of(const struct test_case *test)
 /* Each valid module, and its mutants after more and more steps. */
 static void add_to_pool(const char *path)
 {
-    struct spvmut *mutator = open_mutator(
-        (struct spvmut_options){.level = "equivalent", .steps = "12", .budget = "bytes=24000"},
-        &report);
+    struct spvmut *mutator =
+        open_mutator((struct spvmut_options){.steps = "12", .budget = "bytes=24000"}, &report);
     struct spvmut_bytes bytes;
     char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &bytes.size);
     if (!data)
@@ -82,7 +83,8 @@ static void judge(struct tally *tally, const struct test_case *input, struct spv
     if (!validate_as_mutant(&mutant, input, &verdict.detail))
         tally->invalid++;
     else if (!getenv("VALIDATE_ONLY") &&
-             (verdict = judge_equivalence(input->module, mutant.module, (uint32_t)tally->calls))
+             (verdict = (tally->is_equivalent ? judge_equivalence : judge_definedness)(
+                  input->module, mutant.module, (uint32_t)tally->calls))
                  .kind)
         tally->differing++;
     else
@@ -104,14 +106,14 @@ static double timed_call(struct spvmut *mutator, size_t call, struct spvmut_byte
     return now() - start;
 }
 
-static bool measure(const char *step, size_t times)
+static bool measure(const char *step, bool is_equivalent, size_t times)
 {
     struct spvmut_options options = {.only = step, .steps = "1", .budget = "fuel=1"};
     struct spvmut *mutator = open_mutator(options, &report);
     struct spvmut *idle = open_mutator((struct spvmut_options){.steps = "0"}, &report);
     options.check = true;
     struct spvmut *checked = open_mutator(options, &report);
-    struct tally tally = {step};
+    struct tally tally = {step, is_equivalent};
     for (; tally.applied < times && tally.calls < times * CALLS_PER_APPLICATION; tally.calls++) {
         struct spvmut_bytes mutant;
         timed_call(idle, tally.calls, &mutant); /* to warm the cache for both */
@@ -170,6 +172,6 @@ int main(int argc, char **argv)
         if (strcmp(step.level, "near-valid") != 0 &&
             (is_listed(argv[1], step.name) || is_listed(argv[1], step.family) ||
              is_listed(argv[1], "all")))
-            all_pass &= measure(step.name, times);
+            all_pass &= measure(step.name, !strcmp(step.level, "equivalent"), times);
     return !all_pass;
 }

@@ -205,8 +205,9 @@ static struct scalar in_doubt(struct machine *m, const struct lane *lane, struct
     if (!m->launch->lenient && count > 1) {
         const char *why = "it may divide by zero or overflow";
         bool may_wrap = ins->no_signed_wrap || ins->no_unsigned_wrap;
+        bool is_unsigned = lane->op == SpvOpUDiv || lane->op == SpvOpUMod;
         if ((is_division(lane->op) || may_wrap) &&
-            (decide(m, operands[1], why) == low_bits(lane->width) || may_wrap))
+            ((decide(m, operands[1], why) == low_bits(lane->width) && !is_unsigned) || may_wrap))
             decide(m, operands[0], why);
     }
     for (uint32_t i = 0; i < count; i++)

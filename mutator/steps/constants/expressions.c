@@ -56,13 +56,18 @@ static struct inst *build_operation(struct expression *e, SpvOp op, struct inst 
                       : build_args(e->b, op, type, args);
 }
 
-/* With no SpecId, nobody can give it another value. */
-static struct inst *declare_fixed_spec(struct module *module, struct inst *constant)
+struct inst *declare_spec_like(struct module *module, struct inst *constant)
 {
     SpvOp op = constant->op == SpvOpConstant       ? SpvOpSpecConstant
                : constant->op == SpvOpConstantTrue ? SpvOpSpecConstantTrue
                                                    : SpvOpSpecConstantFalse;
-    struct inst *spec = declare_anew(module, op, constant->type, args_of(module, constant, 0));
+    return declare_anew(module, op, constant->type, args_of(module, constant, 0));
+}
+
+/* With no SpecId, nobody can give it another value. */
+static struct inst *declare_fixed_spec(struct module *module, struct inst *constant)
+{
+    struct inst *spec = declare_spec_like(module, constant);
     facts_record_equal(module, constant, spec);
     return spec;
 }

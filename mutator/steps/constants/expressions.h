@@ -31,3 +31,15 @@ bool route_constant_through(struct step_context *cx, struct inst *site, struct d
 bool route_to_equal_constant(struct step_context *cx, struct use *use, struct inst *constant);
 
 struct inst *declare_spec_op(struct module *module, SpvOp op, struct inst *type, struct args args);
+/* A specialization constant whose default is that scalar, which is no OpConstantNull. */
+struct inst *declare_spec_like(struct module *module, struct inst *constant);
+
+/* What every version allows in a specialization constant, less what some operands make undefined.
+ */
+static inline bool op_has_total_spec_form(SpvOp op)
+{
+    return op == SpvOpSNegate || op == SpvOpIAdd || op == SpvOpISub || op == SpvOpIMul ||
+           op == SpvOpSConvert || (op >= SpvOpVectorShuffle && op <= SpvOpCompositeInsert) ||
+           (op >= SpvOpLogicalEqual && op <= SpvOpSLessThanEqual) ||
+           (op >= SpvOpBitwiseOr && op <= SpvOpNot);
+}

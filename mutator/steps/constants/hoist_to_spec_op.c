@@ -1,14 +1,9 @@
 #include "mutator/steps/constants/expressions.h"
 
-/* What every version allows in a specialization constant, less what some operands make undefined:
- * a declaration is evaluated even if the code never ran. */
+/* A declaration is evaluated even if the code never ran. */
 static bool has_spec_form(const struct inst *inst)
 {
-    SpvOp op = inst->op;
-    return op == SpvOpSNegate || op == SpvOpIAdd || op == SpvOpISub || op == SpvOpIMul ||
-           op == SpvOpSConvert || (op >= SpvOpVectorShuffle && op <= SpvOpCompositeInsert) ||
-           (op >= SpvOpLogicalEqual && op <= SpvOpSLessThanEqual) ||
-           (op >= SpvOpBitwiseOr && op <= SpvOpNot);
+    return op_has_total_spec_form(inst->op);
 }
 
 static bool hoist_to_spec_op(struct step_context *cx, struct inst *site)

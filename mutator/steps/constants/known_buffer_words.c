@@ -1,5 +1,6 @@
 #include "mutator/ir/known_buffer.h"
 #include "mutator/steps/constants/opaque_words.h"
+#include "mutator/steps/reserved_buffers.h"
 
 enum {
     LANES = 4,
@@ -19,55 +20,34 @@ static bool is_array_of_rows(const struct inst *array)
 
 bool is_known_buffer(struct module *module, const struct inst *variable)
 {
+    struct inst *buffer;
+    if (!reserved_buffer_find(module, KNOWN_BINDING, &buffer) || buffer != variable)
+        return false;
     const struct inst *block = type_pointee(variable->type);
-    struct inst *holder;
-    return variable->op == SpvOpVariable && !variable->block && block &&
-           variable->words[0] == SpvStorageClassUniform &&
-           known_binding_holders(module, &holder) == 1 && holder == variable &&
-           is_decorated_as(variable, SpvDecorationDescriptorSet, KNOWN_SET) &&
-           !is_decorated_as(variable, SpvDecorationRelaxedPrecision, 0) &&
-           block->op == SpvOpTypeStruct && block->word_count == 1 &&
-           is_decorated_as(block, SpvDecorationBlock, 0) &&
-           is_decorated_as(block, SpvDecorationOffset, 0) &&
-           !is_decorated_as(block, SpvDecorationRelaxedPrecision, 0) &&
+    return !reserved_buffer_is_writable(variable) && block->word_count == 1 &&
            is_array_of_rows(operand(block, 0));
 }
 
 bool may_read_known_buffer(const struct step_context *cx)
 {
-    struct inst *holder;
-    if (cx->profile->keeps_demands || !can_add_private_variable(cx->module))
+    struct inst *buffer;
+    if (cx->profile->keeps_demands || !can_add_private_variable(cx->module) ||
+        !reserved_buffer_find(cx->module, KNOWN_BINDING, &buffer))
         return false;
-    if (known_binding_holders(cx->module, &holder))
-        return is_known_buffer(cx->module, holder);
-    return cx->profile->limits.sets > KNOWN_SET &&
-           profile_has_room_for(cx->profile, cx->module, RESOURCE_UNIFORM_BUFFER, 1);
-}
-
-static struct inst *declare_buffer(struct module *module)
-{
-    struct inst *row = type_vector(module, type_uint32(module), LANES);
-    struct inst *array = declare_anew(module, SpvOpTypeArray, NULL,
-                                      ARGS(ID(row), ID(constant_uint32(module, ROWS))));
-    add_literal_decoration(module, array, SpvDecorationArrayStride, ROW_BYTES);
-    struct inst *block = declare_anew(module, SpvOpTypeStruct, NULL, ARGS(ID(array)));
-    add_decoration(module, block, SpvDecorationBlock);
-    inst_add_global(module, SpvOpMemberDecorate,
-                    ARGS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
-    struct inst *buffer =
-        declare_anew(module, SpvOpVariable, type_pointer(module, SpvStorageClassUniform, block),
-                     ARGS(LITERAL(SpvStorageClassUniform)));
-    add_literal_decoration(module, buffer, SpvDecorationDescriptorSet, KNOWN_SET);
-    add_literal_decoration(module, buffer, SpvDecorationBinding, KNOWN_BINDING);
-    return buffer;
+    return buffer ? is_known_buffer(cx->module, buffer)
+                  : reserved_buffer_may_be_added(cx, RESOURCE_UNIFORM_BUFFER);
 }
 
 /* A buffer that is there already may be listed only by the entry points that read it so far. */
 static struct inst *listed_buffer(struct module *module)
 {
     struct inst *buffer;
-    if (!known_binding_holders(module, &buffer))
-        buffer = declare_buffer(module);
+    reserved_buffer_find(module, KNOWN_BINDING, &buffer);
+    if (!buffer) {
+        struct inst *row = type_vector(module, type_uint32(module), LANES);
+        struct inst *rows = declare_strided_array(module, row, ROWS, ROW_BYTES);
+        buffer = reserved_buffer_declare(module, KNOWN_BINDING, ARGS(ID(rows)), false);
+    }
     interfaces_add(module, buffer);
     return buffer;
 }

@@ -80,7 +80,7 @@ static struct inst *copy_plainly(struct copier *c, const struct inst *inst)
         args = fit_to_array(c, args, type);
     struct inst *copy =
         build_args(&c->b, inst->op == SpvOpCopyLogical ? SpvOpCopyObject : inst->op, type, args);
-    guard_indices(copy, c->donation->is_live);
+    guard_indices(c->cx, copy, c->donation->is_live);
     if (c->donation->is_live)
         guard_operands(c->cx, copy);
     return copy;

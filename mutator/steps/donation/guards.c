@@ -1,50 +1,18 @@
 #include "mutator/steps/donation/guards.h"
 
 #include "mutator/steps/donation/call_tree.h"
-
-#include <spirv/unified1/GLSL.std.450.h>
-
-/* An operand x becomes `test(x, bound) ? x : 1`. */
-static const struct guard {
-    SpvOp op;
-    uint32_t operand;
-    SpvOp test;
-    uint32_t half_widths; /* the bound, in halves of the result's width */
-} guards[] = {
-    {SpvOpUDiv, 1, SpvOpINotEqual, 0},
-    {SpvOpUMod, 1, SpvOpINotEqual, 0},
-    {SpvOpSDiv, 1, SpvOpSGreaterThan, 0},
-    {SpvOpSRem, 0, SpvOpSGreaterThanEqual, 0},
-    {SpvOpSRem, 1, SpvOpSGreaterThan, 0},
-    {SpvOpSMod, 0, SpvOpSGreaterThanEqual, 0},
-    {SpvOpSMod, 1, SpvOpSGreaterThan, 0},
-    {SpvOpShiftLeftLogical, 1, SpvOpULessThan, 2},
-    {SpvOpShiftRightLogical, 1, SpvOpULessThan, 2},
-    {SpvOpShiftRightArithmetic, 1, SpvOpULessThan, 2},
-    {SpvOpBitFieldInsert, 2, SpvOpULessThanEqual, 1},
-    {SpvOpBitFieldInsert, 3, SpvOpULessThanEqual, 1},
-    {SpvOpBitFieldSExtract, 1, SpvOpULessThanEqual, 1},
-    {SpvOpBitFieldSExtract, 2, SpvOpULessThanEqual, 1},
-    {SpvOpBitFieldUExtract, 1, SpvOpULessThanEqual, 1},
-    {SpvOpBitFieldUExtract, 2, SpvOpULessThanEqual, 1},
-};
+#include "mutator/steps/guards.h"
 
 static struct inst *condition_type(struct module *module, const struct inst *type)
 {
     return type_vector(module, type_bool(module), type_lanes(type));
 }
 
-static void guard_integer(struct use *use, SpvOp test, uint64_t bound, uint64_t fallback)
+static void guard_integer(struct step_context *cx, struct use *use, struct range_of_integers range)
 {
     struct builder b = builder_before_use(use);
-    struct inst *value = use->value;
-    if (!type_is_made_of(value->type, SpvOpTypeInt))
-        return;
-    struct inst *limit = constant_splat(b.module, value->type, bound);
-    struct inst *other = constant_splat(b.module, value->type, fallback);
-    struct inst *holds =
-        build(&b, test, condition_type(b.module, value->type), ID(value), ID(limit));
-    use_replace(use, build(&b, SpvOpSelect, value->type, ID(holds), ID(value), ID(other)));
+    if (type_is_made_of(use->value->type, SpvOpTypeInt))
+        use_replace(use, build_confined(cx, &b, use->value, range));
 }
 
 /* A small positive constant takes its place, and it stays as the side that is never chosen. */
@@ -85,35 +53,39 @@ uint32_t guard_count(const struct inst *inst)
     if (may_decide_by_float(inst))
         return inst->word_count;
     uint32_t count = inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic;
-    for (size_t i = 0; i < COUNT_OF(guards); i++)
-        count += guards[i].op == inst->op;
+    for (uint32_t i = 0; i < MOST_RULE_OPERANDS; i++)
+        count += guard_keeps_integer_defined(operation_of(inst)->rule.operands[i].guard);
     return count;
 }
 
 void guard_operands(struct step_context *cx, struct inst *inst)
 {
-    for (const struct guard *guard = guards; guard < guards + COUNT_OF(guards); guard++)
-        if (guard->op == inst->op && type_is_made_of(inst->type, SpvOpTypeInt))
-            guard_integer(&inst->operands[guard->operand], guard->test,
-                          guard->half_widths * type_width(inst->type) / 2, 1);
+    const struct operand_rule *rules = operation_of(inst)->rule.operands;
+    uint32_t first = first_rule_operand(inst);
+    uint64_t pivot = pick_below(cx, 32);
+    for (uint32_t i = 0; i < MOST_RULE_OPERANDS && first + i < inst->operand_count; i++) {
+        struct use *use = &inst->operands[first + i];
+        if (guard_keeps_integer_defined(rules[i].guard) && use->value &&
+            type_is_made_of(inst->type, SpvOpTypeInt) &&
+            type_is_made_of(use->value->type, SpvOpTypeInt))
+            guard_integer(cx, use,
+                          guard_range(rules[i].guard, type_width(use->value->type),
+                                      type_width(inst->type), pivot));
+    }
     if (may_decide_by_float(inst))
         foreach_operand (use, inst)
             if (type_is_made_of(use->value->type, SpvOpTypeFloat) &&
                 (use->value->block || !is_float_comparison(inst)))
                 mask_float(cx, use);
 
-    /* Lanes that come from nowhere are undefined, and so is a clamp to an empty range. */
+    /* Lanes that come from nowhere are undefined. */
     for (uint32_t i = 2; inst->op == SpvOpVectorShuffle && i < inst->word_count; i++)
         inst->words[i] = inst->words[i] == UINT32_MAX ? 0 : inst->words[i];
-    if (inst_is_glsl(inst) && inst->word_count == 5 &&
-        (inst->words[1] == GLSLstd450UClamp || inst->words[1] == GLSLstd450SClamp)) {
-        inst->words[1] = inst->words[1] == GLSLstd450UClamp ? GLSLstd450UMin : GLSLstd450SMin;
-        inst_remove_operands(cx->module, inst, 3, 1);
-    }
 }
 
 /* Returns the type of the member that it chooses. */
-static struct inst *guard_index(struct inst *inst, uint32_t position, struct inst *type, bool runs)
+static struct inst *guard_index(struct step_context *cx, struct inst *inst, uint32_t position,
+                                struct inst *type, bool runs)
 {
     struct use *use = &inst->operands[position];
     uint32_t count = type_member_count(type);
@@ -125,11 +97,11 @@ static struct inst *guard_index(struct inst *inst, uint32_t position, struct ins
     else if (constant_integer(use->value, &index) && index >= count)
         use_replace(use, constant_uint32(block_module(inst->block), (uint32_t)(index %= count)));
     else if (runs && use->value->block)
-        guard_integer(use, SpvOpULessThan, count, 0);
+        guard_integer(cx, use, (struct range_of_integers){0, count - 1});
     return type_member(type, index);
 }
 
-void guard_indices(struct inst *inst, bool runs)
+void guard_indices(struct step_context *cx, struct inst *inst, bool runs)
 {
     bool is_dynamic = inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic;
     bool inserts = inst->op == SpvOpCompositeInsert || inst->op == SpvOpVectorInsertDynamic;
@@ -138,7 +110,7 @@ void guard_indices(struct inst *inst, bool runs)
     struct inst *type = operand(inst, inst->op == SpvOpCompositeInsert)->type;
     type = type_pointee(type) ? type_pointee(type) : type;
     for (uint32_t i = 1 + inserts; i < inst->word_count; i++)
-        type = guard_index(inst, i, type, runs);
+        type = guard_index(cx, inst, i, type, runs);
 }
 
 static bool leaves_loop(const struct block *block, const struct block *merge)

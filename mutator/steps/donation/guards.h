@@ -6,7 +6,7 @@
 
 /* The most that one guarded operand adds, and one loop limiter. */
 enum {
-    GUARD_WORDS = 40,
+    GUARD_WORDS = 48,
     GUARD_IDS = 8,
     LIMITER_WORDS = 64,
     LIMITER_IDS = 14
@@ -16,7 +16,7 @@ enum {
 uint32_t guard_count(const struct inst *inst);
 /* Keeps indices within their composite, which may be shorter than the donor's was. Computed ones
  * matter only to code that runs. */
-void guard_indices(struct inst *inst, bool runs);
+void guard_indices(struct step_context *cx, struct inst *inst, bool runs);
 void guard_operands(struct step_context *cx, struct inst *inst);
 
 /* Finds a block that every trip passes, and whose conditional branch can leave the loop: forcing

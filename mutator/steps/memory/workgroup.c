@@ -16,25 +16,40 @@ struct inst *workgroup_entry_point(const struct module *module)
                : NULL;
 }
 
-struct inst *workgroup_try_built_in(struct step_context *cx, struct builder *b, SpvBuiltIn built_in)
+/* Gives the input, or NULL if one may be added. */
+static bool find_built_in(const struct step_context *cx, SpvBuiltIn built_in, struct inst **input)
 {
     const struct inst *entry = workgroup_entry_point(cx->module);
     if (!entry || cx->module->opaque)
-        return NULL;
+        return false;
     foreach_operand (use, entry) {
         if (!type_points_into(use->value->type, SpvStorageClassInput))
             continue;
         uint32_t found = decoration_literal_of(use->value, SpvDecorationBuiltIn);
+        *input = use->value;
         if (found == built_in)
-            return build_load(b, use->value);
+            return type_is_made_of(type_pointee(use->value->type), SpvOpTypeInt);
         if (found == NO_LITERAL) /* a block, or a decoration group, may be hiding it */
-            return NULL;
+            return false;
     }
-    if (cx->profile->keeps_demands)
+    *input = NULL;
+    return !cx->profile->keeps_demands;
+}
+
+bool workgroup_may_load_built_in(const struct step_context *cx, SpvBuiltIn built_in)
+{
+    return find_built_in(cx, built_in, &(struct inst *){0});
+}
+
+struct inst *workgroup_try_built_in(struct step_context *cx, struct builder *b, SpvBuiltIn built_in)
+{
+    struct inst *input;
+    if (!find_built_in(cx, built_in, &input))
         return NULL;
-    struct inst *input =
-        add_listed_variable(cx->module, SpvStorageClassInput, type_uint32(cx->module));
-    add_literal_decoration(cx->module, input, SpvDecorationBuiltIn, built_in);
+    if (!input) {
+        input = add_listed_variable(cx->module, SpvStorageClassInput, type_uint32(cx->module));
+        add_literal_decoration(cx->module, input, SpvDecorationBuiltIn, built_in);
+    }
     return build_load(b, input);
 }
 
@@ -77,17 +92,13 @@ static uint32_t invocations_in(const struct inst *inst, uint32_t first, bool are
     return product <= MOST_INVOCATIONS ? (uint32_t)product : 0;
 }
 
-/* How many invocations a workgroup has, if each may have one more `type`; otherwise 0. */
-static uint32_t invocations_with_room(const struct profile *profile, const struct inst *entry,
-                                      const struct inst *type)
+static uint32_t read_size(const struct inst *entry)
 {
     uint32_t invocations = 0;
-    uint32_t looked = 0;
-    uint64_t bytes = 0;
     /* The WorkgroupSize built-in overrides the execution mode, and comes after it. */
-    for (const struct inst *inst = entry; inst->op != SpvOpFunction; inst = inst->next) {
-        if (++looked > MOST_LOOKS)
-            return 0;
+    for (const struct inst *inst = entry;
+         inst->section >= SECTION_ENTRY_POINTS && inst->section <= SECTION_ANNOTATIONS;
+         inst = inst->next) {
         if (inst->op == SpvOpExecutionMode && inst->words[1] == SpvExecutionModeLocalSize)
             invocations = invocations_in(inst, 2, false);
         else if (inst->op == SpvOpExecutionModeId && inst->words[1] == SpvExecutionModeLocalSizeId)
@@ -98,13 +109,30 @@ static uint32_t invocations_with_room(const struct profile *profile, const struc
             invocations = operand(inst, 0)->op == SpvOpConstantComposite
                               ? invocations_in(operand(inst, 0), 0, true)
                               : 0;
-        else if (inst->op == SpvOpVariable &&
-                 type_points_into(inst->type, SpvStorageClassWorkgroup))
+    }
+    return invocations;
+}
+
+uint32_t workgroup_fixed_size(struct module *module)
+{
+    const struct inst *entry = workgroup_entry_point(module);
+    if (entry && !module->workgroup_size)
+        module->workgroup_size = 1 + read_size(entry);
+    return entry ? module->workgroup_size - 1 : 0;
+}
+
+bool workgroup_has_room_for(const struct step_context *cx, uint64_t bytes)
+{
+    uint32_t looked = 0;
+    for (const struct inst *inst = cx->module->section_last[SECTION_DECLARATIONS];
+         inst && inst->section == SECTION_DECLARATIONS; inst = inst->prev) {
+        if (++looked > MOST_LOOKS)
+            return false;
+        if (inst->op == SpvOpVariable && type_points_into(inst->type, SpvStorageClassWorkgroup))
             bytes += shared_bytes(type_pointee(inst->type), &looked);
     }
-    bytes += invocations * shared_bytes(type, &looked);
     /* Half of the limit leaves room for a driver's padding. */
-    return bytes < TOO_LARGE && bytes <= profile->limits.shared_bytes / 2 ? invocations : 0;
+    return bytes < TOO_LARGE && bytes <= cx->profile->limits.shared_bytes / 2;
 }
 
 struct inst *workgroup_try_slot(struct step_context *cx, struct builder *b, struct inst *type)
@@ -113,7 +141,9 @@ struct inst *workgroup_try_slot(struct step_context *cx, struct builder *b, stru
     const struct inst *entry = workgroup_entry_point(module);
     if (!entry || module->opaque || cx->profile->keeps_demands)
         return NULL;
-    uint32_t invocations = invocations_with_room(cx->profile, entry, type);
+    uint32_t invocations = workgroup_fixed_size(module);
+    if (!workgroup_has_room_for(cx, invocations * shared_bytes(type, &(uint32_t){0})))
+        return NULL;
     if (invocations == 1)
         return add_listed_variable(module, SpvStorageClassWorkgroup, type);
     struct inst *index =

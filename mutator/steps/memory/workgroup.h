@@ -8,6 +8,13 @@
  * function might run in another stage or in a workgroup of another size. */
 struct inst *workgroup_entry_point(const struct module *module);
 
+/* The invocations in that shader's workgroup; 0 if there is none, or its size may be specialized.
+ */
+uint32_t workgroup_fixed_size(struct module *module);
+/* Whether that much more shared memory fits. It reads the declarations, so ask it last. */
+bool workgroup_has_room_for(const struct step_context *cx, uint64_t bytes);
+bool workgroup_may_load_built_in(const struct step_context *cx, SpvBuiltIn built_in);
+
 /* These two return NULL, with nothing changed, or else build at the cursor. */
 
 /* Loads a built-in input that is a 32-bit integer. */

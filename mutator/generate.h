@@ -1,0 +1,11 @@
+/* What a new module starts from, and the few features that it will be made of. */
+#pragma once
+
+#include "mutator/include/spvmut.h"
+#include "mutator/scheduler.h"
+
+/* An empty compute shader of some version and workgroup size that the profile allows. */
+struct spvmut_bytes generate_empty_module(struct arena *arena, const struct schedule *schedule);
+/* Gives the parsed module some optional types, and the schedule a theme and a subset of its steps.
+ */
+void generate_choose_features(struct schedule *schedule, struct module *module);

@@ -1,0 +1,32 @@
+/* Reads and assigns the places of a writer's scope. */
+#pragma once
+
+#include "mutator/steps/writing/writer.h"
+
+/* Offers it to later statements of the scope. It must hold such a value already. */
+static inline void place_add(struct writer *w, struct place place)
+{
+    list_push(w->module->scratch, &w->places, place);
+}
+
+static inline bool place_is_in_memory(const struct place *place)
+{
+    return place->home->type->op == SpvOpTypePointer;
+}
+
+static inline struct inst *place_type(const struct place *place)
+{
+    return place_is_in_memory(place) ? type_pointee(place->home->type) : place->home->type;
+}
+
+/* The type of the place or of a member at any depth, which is plain. */
+struct inst *pick_part_type(struct writer *w, const struct place *place);
+/* A pointer to some part of that type, for a place in memory. */
+struct inst *write_pointer_into(struct writer *w, struct place place, struct inst *part);
+/* Reads a part of some place that meets the demand; NULL, with nothing built, if none has one. */
+struct inst *read_any_place(struct writer *w, struct inst *type, struct demand demand);
+
+/* Gives a part of one place a new value. False if all are read-only. */
+bool write_assignment(struct writer *w);
+/* Observes all that it holds, or of a large one some parts. */
+void observe_place(struct writer *w, struct place place);
