@@ -3,10 +3,6 @@
 
 #include "mutator/sites.h"
 
-/* A module that a step has broken carries this, and is never broken again. Until its next mutation,
- * " rule=" and the step's name follow. */
-#define BROKEN_MARKER "spvmut/1 broken"
-
 /* The steps in use. */
 struct menu {
     step_choices of_effect[EFFECT_COUNT];

@@ -6,6 +6,9 @@
 
 #define SETTINGS_MARKER "spvmut/1 settings"
 #define FACTS_MARKER "spvmut/1 facts seal="
+/* A module that a step has broken carries this, and is never broken again. Until its next mutation,
+ * " rule=" and the step's name follow. */
+#define BROKEN_MARKER "spvmut/1 broken"
 
 /* The text of the first marker that starts with `prefix`, or NULL. Needs no parse. */
 char *marker_in_binary(struct binary binary, const char *prefix);

@@ -15,6 +15,8 @@
 #include "mutator/steps/lowerings/list.h"
 #include "mutator/steps/shapes/list.h"
 #include "mutator/steps/writing/list.h"
+#include "mutator/steps/cooperation/list.h"
+#include "mutator/steps/crossover/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
 /* clang-format on */

@@ -1,5 +1,7 @@
 #include "mutator/steps/step.h"
 
+#include "mutator/ir/marker.h"
+
 static uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
@@ -70,6 +72,8 @@ struct module *step_donor(struct step_context *cx)
         binary_read(cx->module->arena, donor->data, donor->size, &binary, &problem))
         donor->module =
             module_parse(cx->module->arena, cx->module->scratch, binary, &ids, &problem);
+    if (!donor->is_parsed && donor->module && marker_in_module(donor->module, BROKEN_MARKER))
+        donor->module = NULL;
     donor->is_parsed = true;
     return donor->module;
 }

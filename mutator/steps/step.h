@@ -116,8 +116,8 @@ static inline bool may_require(const struct step_context *cx, struct requirement
     return profile_allows(cx->profile, cx->module, requirement);
 }
 
-/* Never the module itself, though it may be a copy. NULL if it is no module. Its facts are not
- * loaded, and it need not be valid. */
+/* Never the module itself, though it may be a copy. NULL if it is no module, or a step has broken
+ * it. Its facts are not loaded, and it need not be valid. */
 struct module *step_donor(struct step_context *cx);
 
 static inline uint32_t pick_below(struct step_context *cx, uint32_t count)

@@ -1,0 +1,4 @@
+/* This folder's part of mutator/steps/list.h. */
+STEP("crossover", "splice-computation", step_splice_computation)
+STEP("crossover", "splice-function", step_splice_function)
+STEP("crossover", "splice-loop", step_splice_loop)
