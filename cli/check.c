@@ -2,6 +2,7 @@
 #include "cli/subject.h"
 #include "harnesses/oracles/driver.h"
 #include "harnesses/oracles/optimizer.h"
+#include "harnesses/oracles/validator.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum {
 };
 
 static const char *flags, *spirv_opt, *devices;
+static int checks_validator;
 
 static const struct poptOption table[] = {
     {"opt", 0, POPT_ARG_STRING, &flags, 0, "the spirv-opt flags (the marker's, or -O)", "FLAGS"},
@@ -18,6 +20,8 @@ static const struct poptOption table[] = {
      "a program to use instead of the linked optimizer", "PATH"},
     {"on", 0, POPT_ARG_STRING, &devices, 0,
      "check these Vulkan devices; the optimizer too only with an option above", "DRIVER,..."},
+    {"val", 0, POPT_ARG_NONE, &checks_validator, 0,
+     "check the validator, disassembler and assembler instead", NULL},
     SUBJECT_OPTIONS,
     POPT_AUTOHELP POPT_TABLEEND,
 };
@@ -101,6 +105,26 @@ static int check_driver(struct driver *driver, void *context)
     return print_verdict(driver_name(driver), &verdict);
 }
 
+static int check_validator(const char *path)
+{
+    struct input input = read_bytes(path);
+    struct test_case test = test_case_read(input.data, input.size);
+    struct message rule;
+    struct verdict verdict = {.is_conclusive = true};
+    if (!validator_input_is_broken(test.module, &rule)) {
+        struct subject subject = read_subject(path, input);
+        verdict = judge_round_trip(subject.test.module);
+        subject_free(&subject);
+    } else {
+        if (test_case_validate(&test))
+            verdict = *rule.text ? verdict_invalid_accepted(rule.text)
+                                 : inconclusive("later steps may have undone its break");
+        free(input.data);
+    }
+    test_case_free(&test);
+    return print_verdict("spirv-val", &verdict);
+}
+
 static int worse(int a, int b)
 {
     static const int badness[] = {
@@ -111,6 +135,11 @@ static int worse(int a, int b)
 int command_check(int argc, const char **argv)
 {
     char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
+    if (checks_validator) {
+        int status = check_validator(path);
+        free(path);
+        return status;
+    }
     struct subject subject = read_subject(path, read_bytes(path));
     int status = !devices || flags || spirv_opt ? check_optimizer(&subject) : EXIT_CLEAN;
     char *names = format("%s", devices ? devices : "");

@@ -41,6 +41,9 @@ static struct campaign read_options(void)
     setenv("SPVMUT_BUDGET", budget, 1);
     free(budget);
 
+    if (!strcmp(target, "val"))
+        setenv("SPVMUT_LEVEL", "near-valid", 0);
+
     /* The engine would only restart its workers for ever over a wrong variable. */
     struct message report;
     spvmut_destroy(open_mutator(spvmut_options_from_environment(), &report));

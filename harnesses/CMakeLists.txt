@@ -15,6 +15,7 @@ target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-er
 
 add_library(spvmut-harness STATIC
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
+  oracles/validator.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
 target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash

@@ -58,6 +58,8 @@ static char *to_json(const struct finding *finding)
                   "target", finding->target, "signature", json_ascii(finding->signature), "flags",
                   flags, "env", settings->env, "inputs", (json_int_t)settings->inputs, "detail",
                   json_ascii(finding->detail));
+    if (finding->rule)
+        json_object_set_new(object, "rule", json_string(finding->rule));
     char *json = must(json_dumps(object, JSON_INDENT(2)));
     char *text = format("%s\n", json);
     json_decref(object);

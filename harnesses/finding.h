@@ -15,6 +15,7 @@ struct finding {
     const char *flags;     /* separated by commas */
     const struct test_case *test;
     struct words variant; /* the module that it was compared with, if any */
+    const char *rule;     /* the step that broke the module, if any */
 };
 
 /* Whether the folder lacks this signature, or has it only with a larger module. */

@@ -29,7 +29,9 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
     struct spvmut *grower = mutator_with((struct spvmut_options){.steps = "30"});
     struct spvmut *mutator =
         mutator_with((struct spvmut_options){.steps = "40", .budget = "bytes=9000"});
-    grower->check = mutator->check = false;
+    struct spvmut *breaker =
+        mutator_with((struct spvmut_options){.level = "near-valid", .steps = "1"});
+    grower->check = mutator->check = breaker->check = false;
     size_t count;
     const struct seed *all = seeds(&count);
     uint64_t mutated = 0;
@@ -57,6 +59,7 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
         describe_ending(&trial.program, trial.outcome.ending);
 
         struct spvmut_bytes mutant;
+        spvmut_mutate(breaker, module.data, module.size, SIZE_MAX, round, &mutant);
         spvmut_set_donor(mutator, module.data, round % 2 ? module.size : 0);
         if (round % 4 == 3)
             module = all[round / 4 % count].bytes;

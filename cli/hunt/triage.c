@@ -1,5 +1,6 @@
 /* From the inputs that an engine saved to findings. An input goes only once it is accounted for. */
 #include "cli/hunt/campaign.h"
+#include "harnesses/oracles/validator.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -62,6 +63,13 @@ struct blame {
     const struct crash *crash;
 };
 
+static bool crashes_alike(struct blame *blame, const void *data, size_t size)
+{
+    run_alone(&blame->rerun, data, size);
+    return blame->rerun.crash.kind == blame->crash->kind &&
+           !strcmp(blame->rerun.crash.signature, blame->crash->signature);
+}
+
 static bool fails_alike(const struct test_case *test, void *context)
 {
     struct blame *blame = context;
@@ -69,9 +77,22 @@ static bool fails_alike(const struct test_case *test, void *context)
     if (spvmut_write_settings(harness_mutator(), test->module.at,
                               test->module.count * sizeof(uint32_t), &test->settings, &marked))
         return false;
-    run_alone(&blame->rerun, marked.data, marked.size);
-    return blame->rerun.crash.kind == blame->crash->kind &&
-           !strcmp(blame->rerun.crash.signature, blame->crash->signature);
+    return crashes_alike(blame, marked.data, marked.size);
+}
+
+/* fuzz-val may have crashed on a module that it derived, and only that one crashes spirv-val. */
+static void blame_derived_module(struct test_case *test, struct blame *blame)
+{
+    for (int is_twin = 1; is_twin >= 0; is_twin--) {
+        struct test_case derived = (is_twin ? derive_broken_twin : derive_valid_mutant)(test).test;
+        if (derived.module.count &&
+            crashes_alike(blame, derived.module.at, derived.module.count * sizeof(uint32_t))) {
+            test_case_free(test);
+            *test = derived;
+            return;
+        }
+        test_case_free(&derived);
+    }
 }
 
 static bool store_crash(const char *target, struct test_case *test, const struct rerun *rerun)
@@ -86,6 +107,8 @@ static bool store_crash(const char *target, struct test_case *test, const struct
     struct blame blame = {{.deadline = rerun->deadline}, &rerun->crash};
     if (is_opt && (!*finding.signature || finding_is_news(FINDINGS, &finding)))
         test_case_blame(test, fails_alike, &blame);
+    if (!strcmp(target, "val") && *test->settings.env)
+        blame_derived_module(test, &blame);
     if (!*finding.signature)
         finding.signature = is_opt ? test_case_last_pass(test) : finding.kind;
     finding.flags = is_opt                   ? test_case_passes(test)

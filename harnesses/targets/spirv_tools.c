@@ -138,3 +138,57 @@ bool assemble(const char *text, struct words *module, size_t *line, struct messa
     spvContextDestroy(context);
     return assembled;
 }
+
+char *disassemble(struct words module, struct message *why)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    spv_diagnostic diagnostic = NULL;
+    char *copy = NULL;
+    if (spvBinaryToText(context, module.at, module.count, SPV_BINARY_TO_TEXT_OPTION_NONE, &text,
+                        &diagnostic) == SPV_SUCCESS)
+        copy = must(strndup(text->str, text->length));
+    snprintf(why->text, sizeof why->text, "%s", diagnostic ? diagnostic->error : "");
+    spvDiagnosticDestroy(diagnostic);
+    spvTextDestroy(text);
+    spvContextDestroy(context);
+    return copy;
+}
+
+static bool is_padded_well(const spv_parsed_operand_t *operand, uint32_t last_word)
+{
+    if (operand->type == SPV_OPERAND_TYPE_LITERAL_STRING) {
+        while (last_word & 0xff)
+            last_word >>= 8;
+        return !last_word;
+    }
+    uint32_t used = operand->number_bit_width % 32;
+    if (operand->number_kind == SPV_NUMBER_NONE || !used)
+        return true;
+    bool is_negative = operand->number_kind == SPV_NUMBER_SIGNED_INT && last_word >> (used - 1) & 1;
+    return (is_negative ? ~last_word : last_word) >> used == 0;
+}
+
+static spv_result_t check_padding(void *all_are, const spv_parsed_instruction_t *inst)
+{
+    for (uint32_t i = 0; i < inst->num_operands; i++) {
+        const spv_parsed_operand_t *operand = &inst->operands[i];
+        *(bool *)all_are &=
+            is_padded_well(operand, inst->words[operand->offset + operand->num_words - 1]);
+    }
+    return SPV_SUCCESS;
+}
+
+bool literals_are_padded_well(struct words module)
+{
+    bool all_are = true;
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spvBinaryParse(context, &all_are, module.at, module.count, NULL, check_padding, NULL);
+    spvContextDestroy(context);
+    return all_are;
+}
+
+int tools_release_year(void)
+{
+    return (int)strtol(spvSoftwareVersionString() + strlen("v"), NULL, 10);
+}

@@ -34,6 +34,14 @@ bool validate(struct words module, const char *env, const char *flags, struct me
 /* Keeps numeric ids, and writes the latest version. On failure, gives the line and the cause. */
 bool assemble(const char *text, struct words *module, size_t *line, struct message *why);
 
+/* With numeric ids, from malloc. NULL, with the cause, if it cannot. */
+char *disassemble(struct words module, struct message *why);
+/* Whether the unused bits of all strings and narrow numbers are as the specification says. */
+bool literals_are_padded_well(struct words module);
+
+/* As in 2023 for v2023.1. */
+int tools_release_year(void);
+
 /* `flags` are spirv-opt's, separated by commas. False if it refuses them or the module. */
 bool optimize(struct words module, const char *env, const char *flags, struct words *optimized);
 bool optimizer_knows_flags(const char *flags);

@@ -19,4 +19,5 @@
 #include "mutator/steps/crossover/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
+#include "mutator/steps/breaks/list.h"
 /* clang-format on */

@@ -1,0 +1,68 @@
+"""Each oracle of fuzz-val fires on a planted fault, and stays quiet without it."""
+
+from programs import BUILD, COMMAND, SEEDS, ProgramTest
+
+SEED = SEEDS / "defined-bits.comp.spv"
+PLANTED = BUILD / "planted/bin/fuzz-val"
+KNOWN_MISSES = {"break-repeated-case", "break-zero-weights"}
+
+
+class Oracles(ProgramTest):
+    def find(self, plant, module=SEED, **variables):
+        self.run_program(PLANTED, module, PLANT=plant, SPVMUT_FINDINGS="found", **variables)
+        return self.findings("found")
+
+    def stock_validator(self, finding, status):
+        module = finding["path"] / "module.spv"
+        self.run_program("spirv-val", "--target-env", finding["env"], module, status=status)
+
+    def test_the_real_tools_take_the_seeds(self):
+        self.run_program(BUILD / "bin/fuzz-val", *SEEDS.iterdir(), SPVMUT_FINDINGS="found")
+        self.assertLessEqual({f["signature"] for f in self.findings("found")}, KNOWN_MISSES)
+
+    def test_a_crash_ends_the_harness(self):
+        result = self.run_program(PLANTED, SEED, status=None, PLANT="crash")
+        self.assertNotEqual(result.returncode, 0)
+
+    def test_an_accepted_twin_is_stored_with_its_rule(self):
+        [finding] = self.find("accept")
+        self.assertEqual((finding["kind"], finding["target"]), ("invalid-accepted", "val"))
+        self.assertEqual(finding["signature"], finding["rule"])
+        self.assertIn(finding["rule"].encode(), (finding["path"] / "module.spv").read_bytes())
+        if finding["rule"] not in KNOWN_MISSES:
+            self.stock_validator(finding, 1)
+            self.run_program(COMMAND, "check", "--val", finding["path"] / "module.spv")
+
+    def test_a_refused_mutant_is_stored(self):
+        [finding] = self.find("refuse")
+        self.assertEqual(
+            (finding["kind"], finding["signature"]), ("valid-refused", "planted refusal N")
+        )
+        self.stock_validator(finding, 0)
+
+    def test_an_invalid_input_that_passes_is_no_base_for_a_valid_mutant(self):
+        self.run_program(COMMAND, "mutate", SEED, "-o", "bad", "--only=break-stored-type")
+        self.write("bad", self.read("bad").replace(b"spvmut/1 broken", b"spvmut/1 hidden"))
+        self.assertEqual(self.find("accept-first", "bad"), [])
+
+    def test_a_changed_instruction_is_stored(self):
+        [finding] = self.find("misprint", SPVMUT_VAL_ORACLES="round-trip")
+        self.assertEqual((finding["kind"], finding["signature"]), ("round-trip", "OpIAdd changes"))
+        self.assertEqual((finding["path"] / "module.spv").read_bytes(), SEED.read_bytes())
+
+    def test_the_variable_chooses_oracles(self):
+        for plant in ("accept", "refuse", "misprint"):
+            self.assertEqual(self.find(plant, SPVMUT_VAL_ORACLES="crash"), [])
+        result = self.run_program(PLANTED, SEED, status=2, SPVMUT_VAL_ORACLES="crash,typo")
+        self.assertIn("'typo'", result.stderr)
+
+    def test_check_goes_by_the_marker(self):
+        self.run_program(COMMAND, "check", "--val", SEED)
+        self.run_program(COMMAND, "mutate", SEED, "-o", "bad", "--only=break-weight-count")
+        self.run_program(COMMAND, "check", "--val", "bad")
+        source = self.run_program("spirv-dis", "--raw-id", SEED).stdout
+        marker = 'OpSourceExtension "spvmut/1 broken rule=break-weight-count"\nOpSourceExtension'
+        self.write("a.spvasm", source.replace("OpSourceExtension", marker, 1).encode())
+        self.run_program("spirv-as", "--target-env", "spv1.0", "a.spvasm", "-o", "passes")
+        result = self.run_program(COMMAND, "check", "--val", "passes", status=1)
+        self.assertIn("invalid-accepted", result.stdout)
