@@ -3,8 +3,12 @@
 #include "harnesses/support/files.h"
 #include "mutator/ir/module.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const struct expectation {
     const char *step;      /* without "break-" */
@@ -71,43 +75,104 @@ static void save(const char *step, const char *outcome, struct spvmut_bytes modu
     free(path);
 }
 
-struct rule_tally rule_measure(const char *step, const struct rule_pool *pool, size_t times,
-                               bool saves)
+struct measurement {
+    const char *step;
+    const struct rule_pool *pool;
+    struct spvmut *mutator;
+    size_t times, call;
+    bool saves, is_validating;
+    struct rule_tally tally;
+};
+
+static const struct test_case *input_of(const struct measurement *m)
 {
     enum {
         STRIDE = 7919 /* a prime, so that a few tries reach unlike modules */
     };
-    struct spvmut *mutator = must(spvmut_create(
-        &(struct spvmut_options){.only = step, .budget = "bytes=4000000", .check = !saves}));
-    struct rule_tally tally = {0};
-    for (size_t call = 0;
-         tally.own + tally.other + tally.accepted < times && call < times + pool->count; call++) {
-        const struct test_case *input = &pool->at[call * STRIDE % pool->count];
-        struct spvmut_bytes bytes;
-        struct message why;
-        enum spvmut_status status = spvmut_mutate(
-            mutator, input->module.at, input->module.count * sizeof(uint32_t), SIZE_MAX, call, &bytes);
-        if (status == SPVMUT_BROKEN_STEP) {
-            tally.other++;
-            tally.other_message = (struct message){"the checker objects"};
-        }
-        if (status != SPVMUT_OK)
-            continue;
-        struct test_case broken = test_case_read(bytes.data, bytes.size);
-        if (validate(broken.module, input->settings.env, "", &why)) {
-            if (!tally.accepted++ && saves)
-                save(step, "accepted", bytes);
-        } else if (has_fragment(why.text, expectation_for(step)->fragments)) {
-            tally.own++;
-        } else if (!tally.other++) {
-            why.text[strcspn(why.text, "\n")] = '\0';
-            tally.other_message = why;
-            if (saves)
-                save(step, "other", bytes);
-        }
-        test_case_free(&broken);
+    return &m->pool->at[m->call * STRIDE % m->pool->count];
+}
+
+static enum spvmut_status apply(const struct measurement *m, struct spvmut_bytes *broken)
+{
+    struct words input = input_of(m)->module;
+    return spvmut_mutate(m->mutator, input.at, input.count * sizeof(uint32_t), SIZE_MAX, m->call,
+                         broken);
+}
+
+static void measure_call(struct measurement *m)
+{
+    struct rule_tally *tally = &m->tally;
+    struct spvmut_bytes bytes;
+    enum spvmut_status status = apply(m, &bytes);
+    if (status == SPVMUT_BROKEN_STEP)
+        abort();
+    if (status != SPVMUT_OK)
+        return;
+    struct message why;
+    struct test_case broken = test_case_read(bytes.data, bytes.size);
+    m->is_validating = true;
+    bool is_accepted = validate(broken.module, input_of(m)->settings.env, "", &why);
+    m->is_validating = false;
+    if (is_accepted) {
+        if (!tally->accepted++ && m->saves)
+            save(m->step, "accepted", bytes);
+    } else if (has_fragment(why.text, expectation_for(m->step)->fragments)) {
+        tally->own++;
+    } else if (!tally->other++) {
+        why.text[strcspn(why.text, "\n")] = '\0';
+        tally->other_message = why;
+        if (m->saves)
+            save(m->step, "other", bytes);
     }
-    spvmut_destroy(mutator);
+    test_case_free(&broken);
+}
+
+static bool is_finished(const struct measurement *m)
+{
+    return m->tally.own + m->tally.other + m->tally.accepted + m->tally.crashed >= m->times ||
+           m->call >= m->times + m->pool->count;
+}
+
+/* The validator may crash, so a child process goes on until it does. */
+static void measure_until_crash(struct measurement *m)
+{
+    pid_t child = fork();
+    if (!child) {
+        signal(SIGSEGV, SIG_DFL);
+        for (; !is_finished(m); m->call++)
+            measure_call(m);
+        _exit(0);
+    }
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        abort();
+    if (!status)
+        return;
+    struct spvmut_bytes bytes;
+    if (!m->is_validating) {
+        m->tally.other++;
+        m->tally.other_message = (struct message){"the step crashed, or the checker objects"};
+    } else if (!m->tally.crashed++ && m->saves && apply(m, &bytes) == SPVMUT_OK) {
+        save(m->step, "crash", bytes);
+    }
+    m->is_validating = false;
+    m->call++;
+}
+
+struct rule_tally rule_measure(const char *step, const struct rule_pool *pool, size_t times,
+                               bool saves)
+{
+    struct measurement *m =
+        mmap(NULL, sizeof *m, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (m == MAP_FAILED)
+        abort();
+    struct spvmut_options options = {.only = step, .budget = "bytes=4000000", .check = !saves};
+    *m = (struct measurement){step, pool, must(spvmut_create(&options)), times, .saves = saves};
+    while (!is_finished(m))
+        measure_until_crash(m);
+    struct rule_tally tally = m->tally;
+    spvmut_destroy(m->mutator);
+    munmap(m, sizeof *m);
     return tally;
 }
 

@@ -57,7 +57,8 @@ class Opt(ProgramTest):
 class Val(ProgramTest):
     def test_libfuzzer_finds_the_mutator_and_reads_the_dictionaries(self):
         for dictionary in (DATA / "dictionaries").iterdir():
-            result = self.run_program(BUILD / "bin/fuzz-val", "-runs=300", f"-dict={dictionary}")
+            options = ["-runs=300", f"-dict={dictionary}"]
+            result = self.run_program(BUILD / "bin/fuzz-val", *options, SPVMUT_VAL_ORACLES="crash")
             self.assertIn("found LLVMFuzzerCustomMutator", result.stderr)
             self.assertRegex(result.stderr, r"Dictionary: \d{4} entries")
             self.assertIn("NEW", result.stderr)

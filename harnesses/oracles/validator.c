@@ -57,10 +57,13 @@ struct validator_case derive_broken_twin(const struct test_case *input)
 {
     static struct spvmut *breaker;
     if (!breaker)
-        breaker = must(spvmut_create(&(struct spvmut_options){
+        breaker = spvmut_create(&(struct spvmut_options){
             .only = "break-layout,break-types,break-dominance,break-structure,break-decorations,"
                     "break-interfaces,break-vulkan",
-            .budget = "bytes=4000000,ids=1000000,blocks=100000"}));
+            .skip = spvmut_options_from_environment().skip,
+            .budget = "bytes=4000000,ids=1000000,blocks=100000"});
+    if (!breaker) /* every rule is skipped */
+        return (struct validator_case){0};
     struct validator_case twin = {.test = derive(breaker, input, hash_of(input->module))};
     twin.rule = spvmut_applied_step(breaker, 0);
     return twin;

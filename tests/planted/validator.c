@@ -29,7 +29,10 @@ bool __wrap_validate(struct words module, const char *env, const char *flags, st
         snprintf(why->text, sizeof why->text, "planted refusal %u", calls);
         return false;
     }
-    return __real_validate(module, env, flags, why) || is_planted("accept") ||
+    bool is_valid = __real_validate(module, env, flags, why);
+    if (!is_valid && !*flags && is_planted("crash-on-error"))
+        raise(SIGSEGV);
+    return is_valid || is_planted("accept") ||
            (is_planted("accept-first") && is_first);
 }
 

@@ -91,16 +91,18 @@ static bool repeated_decoration(struct step_context *cx, struct inst *site)
         (kind != SpvDecorationArrayStride && kind != SpvDecorationMatrixStride))
         return false;
     struct args args = args_of(cx->module, site, 0);
-    args.at[at + 1].literal *= 2;
     return inst_add_global(cx->module, site->op, args);
 }
-RULE(repeated_decoration, SCOPE_GLOBAL, "Gives a type or member two strides (2.16.1).",
+RULE(repeated_decoration, SCOPE_GLOBAL, "Gives a type or member its stride twice (2.16.1).",
      SpvOpDecorate, SpvOpMemberDecorate);
 
 static bool both_majornesses(struct step_context *cx, struct inst *site)
 {
     bool is_by_row = site->words[2] == SpvDecorationRowMajor;
-    if (!is_by_row && site->words[2] != SpvDecorationColMajor)
+    const struct inst *matrix = type_member(operand(site, 0), site->words[1]);
+    /* Only a square one takes the same room both ways. */
+    if ((!is_by_row && site->words[2] != SpvDecorationColMajor) || !matrix ||
+        matrix->op != SpvOpTypeMatrix || matrix->words[1] != type_lanes(operand(matrix, 0)))
         return false;
     struct args args = args_of(cx->module, site, 0);
     args.at[2] = LITERAL(is_by_row ? SpvDecorationColMajor : SpvDecorationRowMajor);
