@@ -44,7 +44,8 @@ static void a_call_ends_with_one_break_and_replays(void **state)
         assert_null(memmem(mutant.data, mutant.size, FACTS_MARKER, strlen(FACTS_MARKER)));
 
         /* An edited log cannot take a step after the break. */
-        char *log = format("%sstep split-block 1\nstep break-late-variable 1\n", spvmut_log(mutator));
+        char *log =
+            format("%sstep split-block 1\nstep break-late-variable 1\n", spvmut_log(mutator));
         struct spvmut_bytes again;
         assert_int_equal(spvmut_replay(replayer, input.data, input.size, log, &again), SPVMUT_OK);
         assert_true(same_bytes(mutant, again));

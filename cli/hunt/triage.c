@@ -107,8 +107,6 @@ static bool store_crash(const char *target, struct test_case *test, const struct
     struct blame blame = {{.deadline = rerun->deadline}, &rerun->crash};
     if (is_opt && (!*finding.signature || finding_is_news(FINDINGS, &finding)))
         test_case_blame(test, fails_alike, &blame);
-    if (!strcmp(target, "val") && *test->settings.env)
-        blame_derived_module(test, &blame);
     if (!*finding.signature)
         finding.signature = is_opt ? test_case_last_pass(test) : finding.kind;
     finding.flags = is_opt                   ? test_case_passes(test)
@@ -118,6 +116,8 @@ static bool store_crash(const char *target, struct test_case *test, const struct
     if (!*test->settings.env)
         snprintf(test->settings.env, sizeof test->settings.env, "%s",
                  env_lowest_vulkan(test->module));
+    if (!strcmp(target, "val"))
+        blame_derived_module(test, &blame);
     bool stored = !blame.rerun.ran_out_of_time && finding_store(FINDINGS, &finding);
     free(blame.rerun.log);
     free(detail);

@@ -73,7 +73,8 @@ struct validator_case judge_broken_twin(const struct test_case *input)
 {
     struct validator_case twin = derive_broken_twin(input);
     twin.verdict.is_conclusive = twin.test.module.count;
-    if (twin.verdict.is_conclusive && validate(twin.test.module, twin.test.settings.env, "", &twin.verdict.detail))
+    if (twin.verdict.is_conclusive &&
+        validate(twin.test.module, twin.test.settings.env, "", &twin.verdict.detail))
         twin.verdict = verdict_invalid_accepted(twin.rule);
     return twin;
 }

@@ -2,10 +2,10 @@
  *
  * Usage: bench-rules TIMES FILE...
  * For each near-valid step it prints how often the validator refused the result for the step's own
- * rule, refused it for another, accepted it, and crashed. The first of each other outcome is saved as
- * STEP-OUTCOME.spv. Exits with 1 if an outcome is not in tests/rule_messages.inc. */
-#include "cli/command.h"
+ * rule, refused it for another, accepted it, and crashed. The first of each other outcome is saved
+ * as STEP-OUTCOME.spv. Exits with 1 if an outcome is not in tests/rule_messages.inc. */
 #include "tests/rules.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,8 +35,9 @@ int main(int argc, char **argv)
             continue;
         struct rule_tally tally = rule_measure(step.name, &pool, times, true);
         bool passes = rule_passes(step.name, &tally);
-        printf("%-36s %6zu own rule, %zu another, %zu accepted, %zu crashed%s%.300s\n", step.name, tally.own,
-               tally.other, tally.accepted, tally.crashed, passes ? "" : "; UNEXPECTED ", tally.other_message.text);
+        printf("%-36s %6zu own rule, %zu another, %zu accepted, %zu crashed%s%.300s\n", step.name,
+               tally.own, tally.other, tally.accepted, tally.crashed, passes ? "" : "; UNEXPECTED ",
+               tally.other_message.text);
         fflush(stdout);
         all_pass &= passes;
     }

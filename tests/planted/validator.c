@@ -32,8 +32,7 @@ bool __wrap_validate(struct words module, const char *env, const char *flags, st
     bool is_valid = __real_validate(module, env, flags, why);
     if (!is_valid && !*flags && is_planted("crash-on-error"))
         raise(SIGSEGV);
-    return is_valid || is_planted("accept") ||
-           (is_planted("accept-first") && is_first);
+    return is_valid || is_planted("accept") || (is_planted("accept-first") && is_first);
 }
 
 char *__wrap_disassemble(struct words module, struct message *why)

@@ -78,8 +78,8 @@ static bool insert_graph(struct step_context *cx, struct inst *site, const char 
     }                                                                                              \
     RULE_AT(name, SCOPE_BODY, text, inst_is_insertion_point)
 
-GRAPH_RULE(block_order, "Puts a block before its dominator (2.16.1).", ">3 >0 >2",
-           "0>30 >0 >2", "04>3 >4 >2 >10");
+GRAPH_RULE(block_order, "Puts a block before its dominator (2.16.1).", ">3 >0 >2", "0>30 >0 >2",
+           "04>3 >4 >2 >10");
 GRAPH_RULE(selection_without_merge, "Branches two ways without a merge instruction (2.11).",
            ">23 >0 >0", "0>20 >34 >0 >0", "05>2 >34 >5 >5 >10");
 GRAPH_RULE(switch_without_merge, "Switches without a merge instruction (2.11).", "=23 >0 >0",
@@ -100,10 +100,9 @@ GRAPH_RULE(selection_exit, "Leaves two selections by one branch (2.11).", "0>20 
            "0>20 4=43 >0 >0");
 GRAPH_RULE(loop_exit, "Leaves two loops by one branch (2.11).", "06>2 54>35 >04 >2 >6 >1",
            "06>2 54>35 >64 >2 >6 >10");
-GRAPH_RULE(continue_exit, "Leaves a continue construct before its back edge (2.11).",
-           "02>2 >03 >1", "03>2 >3 >04 >10");
-GRAPH_RULE(fall_through_twice, "Falls from one case into two others (2.11).",
-           "0=0234 >34 >0 >0");
+GRAPH_RULE(continue_exit, "Leaves a continue construct before its back edge (2.11).", "02>2 >03 >1",
+           "03>2 >3 >04 >10");
+GRAPH_RULE(fall_through_twice, "Falls from one case into two others (2.11).", "0=0234 >34 >0 >0");
 GRAPH_RULE(fall_through_order, "Falls into a case that is not listed next (2.11).",
            "0=0234 >4 >0 >0", "0=032 >3 >0");
 

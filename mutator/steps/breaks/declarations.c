@@ -18,7 +18,8 @@ RULE(duplicate_type, SCOPE_GLOBAL, "Repeats a type that is no aggregate or point
 static bool integer_signedness(struct step_context *cx, struct inst *site)
 {
     static const uint32_t values[] = {2, 3, 0x80000000, UINT32_MAX};
-    return declare_type(cx, site->op, ARGS(LITERAL(site->words[0]), LITERAL(pick_from(cx, values))));
+    return declare_type(cx, site->op,
+                        ARGS(LITERAL(site->words[0]), LITERAL(pick_from(cx, values))));
 }
 RULE(integer_signedness, SCOPE_GLOBAL, "Gives an integer a signedness past 1 (OpTypeInt).",
      SpvOpTypeInt);

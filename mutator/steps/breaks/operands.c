@@ -9,8 +9,8 @@ static bool mistype_one_of(struct step_context *cx, struct inst *site, uint32_t 
                            uint32_t count)
 {
     return first < site->operand_count &&
-           rule_mistype_operand(cx, site,
-                                first + pick_below(cx, count ? count : site->operand_count - first));
+           rule_mistype_operand(
+               cx, site, first + pick_below(cx, count ? count : site->operand_count - first));
 }
 
 /* A rule that one of `count` operands from `first` breaks by being of another kind. */
@@ -111,7 +111,8 @@ static bool bitcast_size(struct step_context *cx, struct inst *site)
     if (32 * lanes == type_width(type) * type_lanes(type))
         return false;
     struct builder b = builder_after(site);
-    struct inst *scalar = rule_scalar_type(cx->module, one_in(cx, 2) ? SpvOpTypeInt : SpvOpTypeFloat);
+    struct inst *scalar =
+        rule_scalar_type(cx->module, one_in(cx, 2) ? SpvOpTypeInt : SpvOpTypeFloat);
     return build(&b, SpvOpBitcast, type_vector(cx->module, scalar, lanes), ID(site));
 }
 RULE_AT(bitcast_size, SCOPE_BODY, "Casts to another number of bits (OpBitcast).", site_is_pure);

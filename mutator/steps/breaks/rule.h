@@ -17,13 +17,13 @@
 
 /* The same with a test for its sites. */
 #define RULE_AT(name, site_scope, text, site_test)                                                 \
-    const struct step step_break_##name = {.summary = (text),                                            \
-                                     .level = LEVEL_NEAR_VALID,                                    \
-                                     .effect = EFFECT_BREAKS,                                      \
-                                     .scope = (site_scope),                                        \
-                                     .weight = 1,                                                  \
-                                     .sites = (site_test),                                         \
-                                     .apply = (name)}
+    const struct step step_break_##name = {.summary = (text),                                      \
+                                           .level = LEVEL_NEAR_VALID,                              \
+                                           .effect = EFFECT_BREAKS,                                \
+                                           .scope = (site_scope),                                  \
+                                           .weight = 1,                                            \
+                                           .sites = (site_test),                                   \
+                                           .apply = (name)}
 
 bool rule_op_is_among(uint32_t op, const uint16_t *ops, size_t count);
 

@@ -30,7 +30,8 @@ static bool has_built_in(const struct module *module, SpvBuiltIn built_in)
 
 static bool missing_local_size(struct step_context *cx, struct inst *site)
 {
-    bool is_only_mode = site->prev->section != site->section && site->next->section != site->section;
+    bool is_only_mode =
+        site->prev->section != site->section && site->next->section != site->section;
     if (site->words[1] != SpvExecutionModeLocalSize || !is_only_mode ||
         !rule_entry_point(cx->module, SpvExecutionModelGLCompute) ||
         has_built_in(cx->module, SpvBuiltInWorkgroupSize))

@@ -24,7 +24,10 @@ static bool missing_binding(struct step_context *cx, struct inst *site)
 {
     struct inst *variable = rule_variable_used_by(site);
     SpvDecoration kind = one_in(cx, 2) ? SpvDecorationBinding : SpvDecorationDescriptorSet;
-    return variable && (variable->words[0] == SpvStorageClassUniformConstant || variable->words[0] == SpvStorageClassUniform || variable->words[0] == SpvStorageClassStorageBuffer) &&
+    return variable &&
+           (variable->words[0] == SpvStorageClassUniformConstant ||
+            variable->words[0] == SpvStorageClassUniform ||
+            variable->words[0] == SpvStorageClassStorageBuffer) &&
            rule_remove_note(cx, annotation_of_kind(variable, kind));
 }
 VULKAN_RULE(missing_binding, SCOPE_BODY,
@@ -57,7 +60,8 @@ static bool missing_stride(struct step_context *cx, struct inst *site)
     uint32_t member = pick_below(cx, block->word_count);
     struct inst *type = operand(block, member);
     if (type->op == SpvOpTypeMatrix)
-        return rule_remove_note(cx, rule_member_decoration(block, member, SpvDecorationMatrixStride));
+        return rule_remove_note(cx,
+                                rule_member_decoration(block, member, SpvDecorationMatrixStride));
     return (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray) &&
            !(type->flags & INST_PINNED) &&
            rule_remove_note(cx, annotation_of_kind(type, SpvDecorationArrayStride));
@@ -75,7 +79,8 @@ static bool misaligned_member(struct step_context *cx, struct inst *site)
     struct inst *type = operand(block, block->word_count - 1U);
     if (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray)
         type = operand(type, 0);
-    if (!offset || (!type_is_made_of(type, SpvOpTypeInt) && !type_is_made_of(type, SpvOpTypeFloat)) ||
+    if (!offset ||
+        (!type_is_made_of(type, SpvOpTypeInt) && !type_is_made_of(type, SpvOpTypeFloat)) ||
         type_width(type) < 16)
         return false;
     offset->words[3] |= one_in(cx, 2) ? 1 : 3;
