@@ -1,7 +1,10 @@
 /* Stands between fuzz-val and SPIRV-Tools, through the linker's --wrap, with the fault that PLANT
  * names. */
+#undef NDEBUG
+
 #include "harnesses/targets/spirv_tools.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,8 +33,7 @@ bool __wrap_validate(struct words module, const char *env, const char *flags, st
         return false;
     }
     bool is_valid = __real_validate(module, env, flags, why);
-    if (!is_valid && !*flags && is_planted("crash-on-error"))
-        raise(SIGSEGV);
+    assert(is_valid || *flags || !is_planted("crash-on-error"));
     return is_valid || is_planted("accept") || (is_planted("accept-first") && is_first);
 }
 
