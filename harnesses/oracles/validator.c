@@ -80,23 +80,23 @@ struct validator_case judge_broken_twin(const struct test_case *input)
 }
 
 /* That the validator accepts an input does not make it valid, and steps could bring its fault to
- * light. So only a module with its author's sealed promise is a base, or else our own. */
-static struct test_case trusted_base(const struct test_case *input)
-{
-    if (input->settings.defined && strstr(input->settings.env, "vulkan"))
-        return *input;
-    struct spvmut_bytes own = fallback_module();
-    return (struct test_case){{(uint32_t *)own.data, own.size / sizeof(uint32_t)},
-                              {.env = "vulkan1.3"}};
-}
-
+ * light. So only a module with its author's sealed promise is a base; any other gives just a seed.
+ */
 struct validator_case derive_valid_mutant(const struct test_case *input)
 {
     static struct spvmut *mutator;
     if (!mutator)
         mutator = must(spvmut_create(&(struct spvmut_options){.steps = "24", .skip = "settings"}));
-    struct test_case base = trusted_base(input);
-    return (struct validator_case){.test = derive(mutator, &base, hash_of(input->module))};
+    uint64_t seed = hash_of(input->module);
+    if (input->settings.defined && strstr(input->settings.env, "vulkan"))
+        return (struct validator_case){.test = derive(mutator, input, seed)};
+    struct spvmut_bytes bytes;
+    if (spvmut_generate(mutator, SIZE_MAX, seed, &bytes))
+        return (struct validator_case){0};
+    struct test_case test = test_case_read(bytes.data, bytes.size);
+    if (!*test.settings.env)
+        snprintf(test.settings.env, sizeof test.settings.env, "vulkan1.3");
+    return (struct validator_case){.test = test};
 }
 
 struct validator_case judge_valid_mutant(const struct test_case *input)
