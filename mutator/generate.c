@@ -9,7 +9,8 @@ enum {
     MOST_STEPS = 12,
 };
 
-struct spvmut_bytes generate_empty_module(struct arena *arena, const struct schedule *schedule)
+struct spvmut_bytes generate_empty_module(uint32_t room[EMPTY_MODULE_WORDS],
+                                          const struct schedule *schedule)
 {
     static const uint8_t minors[] = {0, 1, 2, 3, 3, 3, 4, 5, 5, 6};
     static const uint8_t sizes[] = {1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 8, 8, 8, 16, 16, 32};
@@ -39,8 +40,8 @@ struct spvmut_bytes generate_empty_module(struct arena *arena, const struct sche
         WORD_OF(FunctionEnd),
     };
     /* clang-format on */
-    return (struct spvmut_bytes){memcpy(arena_alloc(arena, sizeof words), words, sizeof words),
-                                 sizeof words};
+    _Static_assert(COUNT_OF(words) == EMPTY_MODULE_WORDS, "");
+    return (struct spvmut_bytes){memcpy(room, words, sizeof words), sizeof words};
 }
 
 static bool is_in_subset(uint64_t theme, const struct listed_step *listed)

@@ -4,8 +4,13 @@
 #include "mutator/include/spvmut.h"
 #include "mutator/scheduler.h"
 
+enum {
+    EMPTY_MODULE_WORDS = 35
+};
+
 /* An empty compute shader of some version and workgroup size that the profile allows. */
-struct spvmut_bytes generate_empty_module(struct arena *arena, const struct schedule *schedule);
+struct spvmut_bytes generate_empty_module(uint32_t room[EMPTY_MODULE_WORDS],
+                                          const struct schedule *schedule);
 /* Gives the parsed module some optional types, and the schedule a theme and a subset of its steps.
  */
 void generate_choose_features(struct schedule *schedule, struct module *module);

@@ -4,6 +4,8 @@
 #include "mutator/generate.h"
 #include "mutator/ir/marker.h"
 #include "mutator/step_log.h"
+#include "mutator/steps/memory/workgroup.h"
+#include "mutator/steps/settings/flags.h"
 
 #include <stdlib.h>
 
@@ -195,20 +197,19 @@ enum spvmut_status spvmut_mutate(struct spvmut *mutator, const void *data, size_
                   : fail(mutator, SPVMUT_BAD_MODULE, problem.text);
 }
 
-static enum spvmut_status generate(struct spvmut *mutator, size_t max_size, uint64_t seed,
-                                   bool may_stay_valid, struct spvmut_bytes *output)
+/* `settings` may be NULL. */
+static enum spvmut_status generate(struct spvmut *mutator, const struct spvmut_settings *settings,
+                                   struct schedule schedule, struct spvmut_bytes *output)
 {
     struct problem problem;
-    struct schedule schedule = schedule_for(mutator, max_size, seed, mutator->steps);
-    arena_reset(&mutator->output);
-    struct module *module =
-        load(mutator, generate_empty_module(&mutator->output, &schedule), &problem);
+    uint32_t words[EMPTY_MODULE_WORDS];
+    struct module *module = load(mutator, generate_empty_module(words, &schedule), &problem);
     if (mutator->no_steps)
-        return mutate(mutator, module, max_size, seed, may_stay_valid, output);
+        return mutate(mutator, module, schedule.max_size, 0, false, output);
     if (!mutator->menu.statements.count || mutator->profile.keeps_demands)
         return fail(mutator, SPVMUT_NO_MUTANT, "the options leave no step that writes new code");
-    schedule.may_stay_valid = may_stay_valid;
-    schedule.donor = (struct donor){mutator->donor.data, mutator->donor.size};
+    if (settings)
+        settings_write(module, settings);
     generate_choose_features(&schedule, module);
     return transform(mutator, module, schedule, output);
 }
@@ -217,20 +218,23 @@ enum spvmut_status spvmut_generate(struct spvmut *mutator, size_t max_size, uint
                                    struct spvmut_bytes *module)
 {
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
-    return generate(mutator, max_size, seed, false, module);
+    mutator->donor = mutator->next_donor;
+    return generate(mutator, NULL, schedule_for(mutator, max_size, seed, mutator->steps), module);
 }
 
-/* A corpus grows old, and new modules are small and unlike it. */
+/* A corpus grows old, and new modules are small and unlike it. A harness that is given no compute
+ * shaders may not take them. */
 static bool is_time_to_generate(const struct spvmut *mutator, const struct module *input,
                                 size_t max_size, uint64_t seed)
 {
     enum {
-        NEW_MODULE_ONE_IN = 16,
+        NEW_MODULE_ONE_IN = 8,
         LEAST_BYTES = 4096
     };
     return mutator->menu.statements.count && !mutator->profile.keeps_demands &&
            !mutator->no_steps && max_size >= LEAST_BYTES && mutator->budget.bytes >= LEAST_BYTES &&
-           (!input || !random_below(&(struct random){~seed * 5}, NEW_MODULE_ONE_IN));
+           (!input || (!random_below(&(struct random){~seed * 5}, NEW_MODULE_ONE_IN) &&
+                       workgroup_entry_point(input)));
 }
 
 enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t size,
@@ -239,10 +243,16 @@ enum spvmut_status spvmut_fuzz(struct spvmut *mutator, const void *data, size_t 
     struct problem problem;
     RETURN_IF_MEMORY_RUNS_OUT(mutator);
     struct module *module = load(mutator, (struct spvmut_bytes){data, size}, &problem);
-    if (is_time_to_generate(mutator, module, max_size, seed))
-        return generate(mutator, max_size, seed, true, mutant);
-    return mutate(mutator, module ? module : load(mutator, fallback_module(), &problem), max_size,
-                  seed, true, mutant);
+    if (!is_time_to_generate(mutator, module, max_size, seed))
+        return mutate(mutator, module ? module : load(mutator, fallback_module(), &problem),
+                      max_size, seed, true, mutant);
+    struct schedule schedule = schedule_for(mutator, max_size, seed, mutator->steps);
+    struct spvmut_settings settings =
+        module ? current_settings(module) : (struct spvmut_settings){0};
+    if (module)
+        profile_narrow_to_env(&schedule.profile, module);
+    schedule.may_stay_valid = true;
+    return generate(mutator, module ? &settings : NULL, schedule, mutant);
 }
 
 enum spvmut_status spvmut_shrink(struct spvmut *mutator, const void *data, size_t size,

@@ -79,7 +79,7 @@ class Mutate(ProgramTest):
 
     def test_the_environment_and_version(self):
         def read(text, *options):
-            module = self.mutant(text.encode(), *options)
+            module = self.mutant(text.encode(), "--skip", "raise-version", *options)
             env = re.search(rb"settings env=([\w.]+)", module)
             return words(module)[1] >> 8 & 0xFF, env and env[1].decode()
 

@@ -40,9 +40,9 @@ static void both_fall_back_on_what_is_no_module(void **state)
         uint8_t *out;
         memcpy(buffer, inputs[i].data, inputs[i].size);
         size_t size = PLUGIN(afl_custom_fuzz)(plugin, buffer, inputs[i].size, &out, NULL, 0, ROOM);
-        assert_valid((struct spvmut_bytes){out, size}, "vulkan1.0");
+        assert_valid((struct spvmut_bytes){out, size}, "vulkan1.3");
         size = LLVMFuzzerCustomMutator(buffer, inputs[i].size, ROOM, i);
-        assert_valid((struct spvmut_bytes){buffer, size}, "vulkan1.0");
+        assert_valid((struct spvmut_bytes){buffer, size}, "vulkan1.3");
     }
     PLUGIN(afl_custom_deinit)(plugin);
 }
