@@ -13,8 +13,8 @@ enum {
 void feedback_note_module(const char *what, struct words module);
 /* The same for the input of a run, if the target gets it. */
 void feedback_note_input(struct words module, bool is_taken);
-/* Which opcodes a pass made more or fewer of. */
-void feedback_note_change(const char *pass, struct words before, struct words after);
+/* Which opcodes the last of the passes made more or fewer of, and what they rewrote into what. */
+void feedback_note_change(const char *passes, struct words before, struct words after);
 void feedback_note_text(const char *text);
 
 /* Each engine has its own, in feedback_ENGINE.c. */

@@ -12,7 +12,7 @@ static bool goes_wrong(const struct test_case *test, void *found)
     struct words output;
     if (!optimize(test->module, test->settings.env, test_case_passes(test), &output))
         return false;
-    feedback_note_change(test_case_last_pass(test), test->module, output);
+    feedback_note_change(test_case_passes(test), test->module, output);
     feedback_note_module("output", output);
     struct verdict verdict = {0};
     if (!words_are_equal(test->module, output) && !(verdict = judge_validity(test, output)).kind)

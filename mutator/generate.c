@@ -52,13 +52,14 @@ static bool is_in_subset(uint64_t theme, const struct listed_step *listed)
            !random_below(&random, step->level == LEVEL_VALID ? STATEMENT_ONE_IN : OTHER_ONE_IN);
 }
 
+/* The first is always there, since the first statement is one that applies anywhere. */
 static void copy_subset(struct arena *arena, const step_choices *all, step_choices *subset,
                         uint64_t theme)
 {
     *subset =
         (step_choices){arena_array(arena, const struct listed_step *, all->count), 0, all->count};
     for (uint32_t i = 0; i < all->count; i++)
-        if (is_in_subset(theme, all->at[i]))
+        if (all->at[i] == all->at[0] || is_in_subset(theme, all->at[i]))
             subset->at[subset->count++] = all->at[i];
 }
 
@@ -81,7 +82,5 @@ void generate_choose_features(struct schedule *schedule, struct module *module)
         copy_subset(module->arena, &all->of_effect[effect], &menu->of_effect[effect],
                     schedule->theme);
     copy_subset(module->arena, &all->statements, &menu->statements, schedule->theme);
-    if (!menu->statements.count)
-        menu->statements = all->statements;
     schedule->menu = menu;
 }

@@ -17,6 +17,29 @@ def words(data):
     return array.array("I", data)
 
 
+class Generate(ProgramTest):
+    def generated(self, *options):
+        self.run_program(COMMAND, "generate", "-o", "new one", *options)
+        return self.read("new one")
+
+    def test_the_seed_decides_the_module_and_it_runs(self):
+        first = self.generated("--seed", "5")
+        self.run_program("spirv-val", "--target-env", "vulkan1.3", "new one")
+        self.run_program(COMMAND, "run", "new one")
+        self.assertEqual(first, self.generated("--seed", "5", "--check"))
+        self.assertNotEqual(first, self.generated("--seed", "6"))
+
+    def test_it_keeps_to_a_profile(self):
+        for seed in range(8):
+            self.generated(f"--seed={seed}", "--profile=vulkan1.0")
+            self.run_program("spirv-val", "--target-env", "vulkan1.0", "new one")
+
+    def test_options_that_leave_nothing_to_write_are_named(self):
+        for option in ["--level=equivalent", "--profile=original"]:
+            said = self.run_program(COMMAND, "generate", "-o", "none", option, status=3)
+            self.assertIn("no step that writes new code", said.stderr)
+
+
 class Mutate(ProgramTest):
     def mutant(self, data, *options):
         name = self.write("in put", data)

@@ -13,6 +13,9 @@ enum {
 };
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t max_size,
+                                 unsigned int seed);
 
 static _Alignas(uint32_t) uint8_t buffer[ROOM];
 
@@ -44,6 +47,39 @@ static void both_fall_back_on_what_is_no_module(void **state)
         size = LLVMFuzzerCustomMutator(buffer, inputs[i].size, ROOM, i);
         assert_valid((struct spvmut_bytes){buffer, size}, "vulkan1.3");
     }
+    PLUGIN(afl_custom_deinit)(plugin);
+}
+
+static bool has_donors_constant(const uint8_t *data, size_t size)
+{
+    struct words words = words_of((struct spvmut_bytes){data, size});
+    for (size_t i = 0; i < words.count; i++)
+        if (words.at[i] == 123456789)
+            return true;
+    return false;
+}
+
+static void both_splice_code_from_the_other_input(void **state)
+{
+    setenv("SPVMUT_ONLY", "splice-computation", 1);
+    void *plugin = PLUGIN(afl_custom_init)(NULL, 1);
+    unsetenv("SPVMUT_ONLY");
+    struct spvmut_bytes input = shader("", "OpReturn", "");
+    struct spvmut_bytes other =
+        shader("%k = OpConstant %uint 123456789",
+               "%a = OpIAdd %uint %x %k\n%b = OpIMul %uint %a %a\nOpReturn", "");
+    uint32_t by_afl = 0;
+    uint32_t by_libfuzzer = 0;
+    for (unsigned int call = 0; call < 200; call++) {
+        uint8_t *out;
+        size_t size = PLUGIN(afl_custom_fuzz)(plugin, (uint8_t *)input.data, input.size, &out,
+                                              (uint8_t *)other.data, other.size, ROOM);
+        by_afl += has_donors_constant(out, size);
+        size = LLVMFuzzerCustomCrossOver(input.data, input.size, other.data, other.size, buffer,
+                                         ROOM, call);
+        by_libfuzzer += has_donors_constant(buffer, size);
+    }
+    assert_true(by_afl && by_libfuzzer);
     PLUGIN(afl_custom_deinit)(plugin);
 }
 
@@ -153,6 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_in_the_mutator_is_noted_and_handed_on),
         cmocka_unit_test(both_fall_back_on_what_is_no_module),
+        cmocka_unit_test(both_splice_code_from_the_other_input),
         cmocka_unit_test(libfuzzer_chains_calls_in_place_within_its_limit),
         cmocka_unit_test(with_no_mutant_the_buffer_stays),
         cmocka_unit_test(the_plugin_obeys_its_variables_and_names_its_steps),

@@ -28,6 +28,14 @@ static const struct exemption {
     {"--switch-descriptorset", "changes bindings"},
 };
 
+/* Their output needs SPIR-V 1.3, by design. */
+static bool suits_version(const struct test_case *test)
+{
+    const char *passes = test_case_passes(test);
+    return test->module.at[1] >= SPIRV_VERSION(1, 3) ||
+           (!strstr(passes, "--amd-ext-to-khr") && !strstr(passes, "--upgrade-memory-model"));
+}
+
 struct effort effort_for_fuzzing(const struct test_case *test)
 {
     return (struct effort){
@@ -39,7 +47,7 @@ struct effort effort_for_fuzzing(const struct test_case *test)
 struct verdict judge_validity(const struct test_case *test, struct words output)
 {
     struct verdict verdict = {.is_conclusive = true};
-    if (validate(output, test->settings.env, "", &verdict.detail))
+    if (!suits_version(test) || validate(output, test->settings.env, "", &verdict.detail))
         return verdict;
     verdict.kind = "invalid-output";
     verdict.symptom = verdict.detail;
@@ -58,6 +66,8 @@ struct verdict judge_values(const struct test_case *test, struct words output, s
             return verdict;
         }
     }
+    if (!suits_version(test))
+        return inconclusive("one of the passes needs SPIR-V 1.3");
     effort.options.keeps_defaults = strstr(passes, "--freeze-spec-const");
     return judge_refinement(test->module, output, effort.options, effort.first, effort.sets);
 }

@@ -62,13 +62,37 @@ static const char *const passes[] = {
     "--wrap-opkill",
 };
 
+/* Passes that few modules give any work, or that only later releases have. An optimizer refuses a
+ * flag that it does not know, so such a mutant is not kept. */
+static const char *const rare_passes[] = {
+    "--amd-ext-to-khr",
+    "--canonicalize-ids",
+    "--convert-to-sampled-image=0:0",
+    "--descriptor-array-scalar-replacement",
+    "--descriptor-composite-scalar-replacement",
+    "--eliminate-dead-input-components",
+    "--graphics-robust-access",
+    "--legalize-multidim-array",
+    "--modify-maximal-reconvergence=add",
+    "--replace-desc-array-access-using-var-index",
+    "--resolve-binding-conflicts",
+    "--set-spec-const-default-value=100:1",
+    "--split-combined-image-sampler",
+    "--spread-volatile-semantics",
+    "--switch-descriptorset=0:1",
+    "--trim-capabilities",
+    "--upgrade-memory-model",
+    "--workaround-1209",
+};
+
 static bool change_passes(struct step_context *cx, struct inst *site)
 {
     struct spvmut_settings settings = current_settings(cx->module);
     if (one_in(cx, 3))
         snprintf(settings.opt, sizeof settings.opt, "%s", pick_from(cx, recipes));
     else
-        edit_flags(cx, settings.opt, sizeof settings.opt, pick_from(cx, passes));
+        edit_flags(cx, settings.opt, sizeof settings.opt,
+                   one_in(cx, 8) ? pick_from(cx, rare_passes) : pick_from(cx, passes));
     settings_write(cx->module, &settings);
     return true;
 }
