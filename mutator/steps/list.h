@@ -10,6 +10,7 @@
 #include "mutator/steps/memory/list.h"
 #include "mutator/steps/control_flow/list.h"
 #include "mutator/steps/loops/list.h"
+#include "mutator/steps/structure/list.h"
 #include "mutator/steps/functions/list.h"
 #include "mutator/steps/donation/list.h"
 #include "mutator/steps/lowerings/list.h"
