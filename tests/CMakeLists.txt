@@ -21,6 +21,7 @@ set_property(TEST operations APPEND PROPERTY ENVIRONMENT
              "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 target_sources(test_rules PRIVATE rules.c)
 target_sources(test_operations PRIVATE operation_cases.c)
+target_sources(test_structure PRIVATE graph_trial.c)
 target_link_libraries(test_engines PRIVATE spirv-mutate-libfuzzer ${CMAKE_DL_LIBS})
 
 set(unittest Python3::Interpreter -B -m unittest)
@@ -61,3 +62,5 @@ target_sources(bench-validity PRIVATE bench/grades.c)
 target_sources(bench-verdicts PRIVATE bench/grades.c)
 add_executable(bench-rules bench/rules.c rules.c)
 target_link_libraries(bench-rules PRIVATE spvmut-cli)
+add_executable(bench-graphs bench/graphs.c graph_trial.c)
+target_link_libraries(bench-graphs PRIVATE test-support)

@@ -25,7 +25,7 @@ struct graph {
     uint32_t count;
 };
 
-enum ending {
+enum structured_end {
     ENDS_UNREACHABLE,
     ENDS_WITH_JUMP,       /* to `otherwise` */
     ENDS_AS_NODE,         /* a way's key is an index into the node's successors */
@@ -41,7 +41,7 @@ struct structured_way {
 struct structured_block {
     uint32_t index;
     uint32_t node; /* whose code it holds, or NO_NODE */
-    enum ending ending;
+    enum structured_end ending;
     LIST(struct structured_way) ways; /* a case comes right before the one that it falls into */
     struct structured_block *otherwise;
     struct structured_block *merge, *continue_target;
@@ -64,6 +64,11 @@ struct structure {
 /* The result nests at most `levels` deep, which must be at least FEWEST_STRUCTURE_LEVELS. */
 struct structure structurize(struct arena *arena, struct random *random, const struct graph *graph,
                              uint32_t levels);
+
+static inline bool structured_reads_selector(const struct structured_block *block)
+{
+    return block->ending >= ENDS_TESTING_KEY && block->ways.count;
+}
 
 static inline bool structured_dominates(const struct structured_block *a,
                                         const struct structured_block *b)

@@ -13,11 +13,6 @@ static const struct growth key_set = {.words = 10, .ids = 2};
 static const struct growth key_test = {.words = 16, .ids = 3};
 static const struct growth key_case = {.words = 2};
 
-static bool reads_selector(const struct structured_block *block)
-{
-    return block->ending >= ENDS_TESTING_KEY && block->ways.count;
-}
-
 bool layout_plan(struct step_context *cx, const struct graph *graph, uint32_t depth,
                  struct layout *layout)
 {
@@ -36,9 +31,9 @@ bool layout_plan(struct step_context *cx, const struct graph *graph, uint32_t de
         growth_add(growth, merge_instruction, block->merge != NULL);
         growth_add(growth, key_set, (block->sets[0] != NO_KEY) + (block->sets[1] != NO_KEY));
         growth_add(growth, key_test, block->ending >= ENDS_TESTING_KEY);
-        growth_add(growth, key_case, reads_selector(block) ? block->ways.count : 0);
+        growth_add(growth, key_case, structured_reads_selector(block) ? block->ways.count : 0);
         growth_add(&layout->phis, (struct growth){3 + 2 * block->sources, 1}, block->sources > 1);
-        has_selector |= reads_selector(block);
+        has_selector |= structured_reads_selector(block);
     }
     growth_add(&layout->growth, layout->phis, has_selector);
     return true;
@@ -164,7 +159,7 @@ static void carry_selector(struct step_context *cx, const struct layout *layout)
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
         struct inst *end = layout->blocks.at[i]->last;
         struct inst *reader = end->op == SpvOpBranchConditional ? operand(end, 0) : end;
-        if (reads_selector(layout->structure.blocks.at[i]))
+        if (structured_reads_selector(layout->structure.blocks.at[i]))
             use_replace(reader->operands, carrier_get(&selector, layout->blocks.at[i]));
     }
 }

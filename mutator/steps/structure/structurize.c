@@ -110,6 +110,14 @@ static void add_arcs(struct arc **list, struct arc *arcs)
     }
 }
 
+/* Returns what goes on in the same construct: nothing. */
+static struct flow leave(struct structured_block *block, struct arc *arcs, struct flow *to)
+{
+    jump(block, to->block);
+    add_arcs(&to->arcs, arcs);
+    return (struct flow){0};
+}
+
 static uint32_t count_arcs(const struct arc *arcs)
 {
     uint32_t count = 0;
@@ -483,6 +491,15 @@ static struct flow write_dispatch(struct writer *writer, const struct scope *sco
     struct fork fork = {block, .arms = arms};
     fork.is_switch = arms.count > 2 || rarely(writer) ||
                      (!has_one_choice(&fork, &arms.at[0]) && !has_one_choice(&fork, &arms.at[1]));
+    /* A new switch cannot break out of the one around it, so it would part nothing. */
+    bool is_useless = fork.is_switch;
+    for (uint32_t i = 0; i < arms.count; i++)
+        is_useless &=
+            !arms.at[i].vertex && (!arms.at[i].exit || arms.at[i].exit == scope->switch_break);
+    if (is_useless) {
+        add_arcs(&arms.at[0].arcs, arms.at[1].arcs);
+        return leave(block, arms.at[0].arcs, scope->end);
+    }
     for (uint32_t i = 0; i < arms.count; i++)
         for (struct arc *arc = arms.at[i].arcs; arc; arc = arc->next)
             *arc->setter = arc->key;
@@ -504,10 +521,7 @@ static void run(struct writer *writer, const struct scope *scope, struct flow fl
             bool falls = to == scope->switch_break && !arm->exit && scope->falls_to;
             for (const struct arc *arc = arm->arcs; arc; arc = arc->next)
                 falls &= arc->to == scope->falls_to;
-            to = falls ? scope->fall : to;
-            jump(flow.block, to->block);
-            add_arcs(&to->arcs, arm->arcs);
-            return;
+            flow = leave(flow.block, arm->arcs, falls ? scope->fall : to);
         }
     }
 }
