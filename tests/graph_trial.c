@@ -2,6 +2,7 @@
 
 #include "harnesses/oracles/driver.h"
 #include "mutator/analysis/check.h"
+#include "mutator/edit/blocks.h"
 #include "mutator/steps/structure/walk_code.h"
 #include "tests/support.h"
 
@@ -51,14 +52,19 @@ static bool build_module(struct arena *arena, struct graph_trial *trial,
     struct inst *index = function_entry(module->functions.at[0])->label->next;
     struct inst *flag = index->next;
     struct inst *store = index->block->last->prev;
-    struct module before = *module;
 
     struct walk_code code;
-    if (!walk_code_plan(&cx, trial->graph, flag, &code) ||
+    if (!walk_code_plan(&cx, trial->graph, 0, &code) ||
         (trial->written && !layout_plan(&cx, trial->written, 0, &code.layout)))
         return problem_set(&trial->failure, "it was declined");
     bool diverges = one_in(&cx, 2);
-    struct walk_result result = walk_code_build(&cx, &code, flag, diverges ? index : NULL);
+    struct block *head = split_before(flag);
+    struct module before = *module;
+    inst_remove(module, head->last);
+    struct builder b = builder_after(head->last);
+    struct walk_result result = walk_code_build(&cx, &code, &b, diverges ? index : NULL);
+    build(&b, SpvOpBranch, NULL, ID(flag->block->label));
+    function_flow_edited(head->function);
     use_replace(&flag->operands[0], result.is_expected);
     use_replace(&store->operands[1], result.hash);
     for (uint32_t lane = 0; lane < WALK_LANES; lane++)

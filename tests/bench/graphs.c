@@ -106,11 +106,12 @@ int main(int argc, char **argv)
             fail_graph(strsignal(WTERMSIG(status)));
     }
     double nodes = (double)progress->nodes;
-    printf("Of %zu graphs, %zu are irreducible and %zu fail.\n"
-           "A node becomes %.2f blocks (%.2f at worst), %.2f tests of the selector and %.0f words.\n"
-           "The deepest nesting is %u.\n",
-           progress->graphs, progress->irreducible, progress->failures,
-           (double)progress->blocks / nodes, progress->worst_blow_up,
-           (double)progress->dispatches / nodes, (double)progress->words / nodes, progress->deepest);
+    printf(
+        "Of %zu graphs, %zu are irreducible and %zu fail.\n"
+        "A node becomes %.2f blocks (%.2f at worst), %.2f tests of the selector and %.0f words.\n"
+        "The deepest nesting is %u.\n",
+        progress->graphs, progress->irreducible, progress->failures,
+        (double)progress->blocks / nodes, progress->worst_blow_up,
+        (double)progress->dispatches / nodes, (double)progress->words / nodes, progress->deepest);
     return progress->failures != 0;
 }

@@ -149,38 +149,37 @@ static void walks_can_be_restructured(void **state)
         struct words words = assert_walks(&graph, seed, default_budget.nesting).module;
         struct spvmut_bytes mutant;
         restructured += try_step(
-            mutator, (struct spvmut_bytes){(uint8_t *)words.at, words.count * sizeof(uint32_t)}, seed, &mutant);
+            mutator, (struct spvmut_bytes){(uint8_t *)words.at, words.count * sizeof(uint32_t)},
+            seed, &mutant);
         arena_reset(&arena);
     }
     assert_true(restructured > 100);
 }
 
 #define STEP_NAME "restructure-function"
-/* Without the loop, which never repeats, %join is reached round a selection that %late is in. */
-#define CROSSING(definition, use)                                                                  \
-    LOOP_OF("OpSelectionMerge %join None\nOpBranchConditional %c %maybe %join\n"                   \
-            "%maybe = OpLabel\nOpBranchConditional %true %end %join\n%join = OpLabel\n" definition \
-            "\nOpBranch %late\n%late = OpLabel\n" use "\nOpBranch %end",                           \
-            "OpBranch %header")                                                                    \
-    "OpReturn"
-/* The inner loop is left for two places, and %found is the only one that `definition` reaches. */
+/* The call keeps %found out of the loop, so it comes after the merge block, which the other way
+ * out reaches without `definition`. */
 #define TWO_WAYS_OUT(definition, use)                                                              \
     LOOP_OF("OpBranchConditional %c %end %more\n%more = OpLabel\n" definition                      \
-            "\nOpSelectionMerge %latch_of None\nOpBranchConditional %true %found %latch_of\n"      \
+            "\nOpSelectionMerge %on None\nOpBranchConditional %true %found %on\n"                  \
             "%found = OpLabel\n%call = OpFunctionCall %void %f\n" use "\nOpBranch %end\n"          \
-            "%latch_of = OpLabel\nOpBranch %latch",                                                \
+            "%on = OpLabel\nOpBranch %latch",                                                      \
             "OpBranch %header")                                                                    \
     "OpReturn"
 
 static const struct shader_case cases[] = {
-    {"a loop that never repeats goes", STEP_NAME, GLOBAL, CROSSING("", "OpStore %v %x"), "",
+    {"a loop that never repeats goes", STEP_NAME, "",
+     LOOP_OF(SELECTION("%c", "OpBranch %end") "OpBranch %end", "OpBranch %header") "OpReturn", "",
      SpvOpLoopMerge, -1},
     {"a value that loses its dominance is carried", STEP_NAME, GLOBAL,
      TWO_WAYS_OUT("%y = OpNot %uint %x", "OpStore %v %y"), CALLEE("OpReturn"), SpvOpPhi, 2},
+    {"even to a branch", STEP_NAME, "",
+     TWO_WAYS_OUT("%y = OpLogicalNot %bool %c", SELECTION("%y", "OpReturn")), CALLEE("OpReturn"),
+     SpvOpPhi, 2},
     {"a pointer cannot be", STEP_NAME, GLOBAL_POINTER PRIVATE_PAIR("%both"),
      TWO_WAYS_OUT("%p = OpAccessChain %global %both %0u", "OpStore %p %x"), CALLEE("OpReturn")},
-    {"a barrier is left alone", STEP_NAME, "", SELECTION("%true", BARRIER "OpBranch %fi") "OpReturn",
-     ""},
+    {"a barrier is left alone", STEP_NAME, "",
+     SELECTION("%true", BARRIER "OpBranch %fi") "OpReturn", ""},
     {"and so is one in a callee", STEP_NAME, "",
      SELECTION("%true", "%call = OpFunctionCall %void %f\nOpBranch %fi") "OpReturn",
      CALLEE(BARRIER "OpReturn")},
@@ -196,8 +195,8 @@ static void endless_loops_and_wide_switches_stay_valid(void **state)
         .body = "OpSelectionMerge %fi None\n"
                 "OpSwitch %wide %b 1 %a 2 %a 3 %b 4294967297 %c 5 %stuck\n"
                 "%a = OpLabel\nOpBranch %b\n%b = OpLabel\nOpBranch %c\n%c = OpLabel\nOpBranch %fi\n"
-                "%stuck = OpLabel\n" LOOP_OF("OpBranch %latch", "OpBranch %header")
-                "OpUnreachable\n%fi = OpLabel\n"});
+                "%stuck = OpLabel\n" LOOP_OF("OpBranch %latch",
+                                             "OpBranch %header") "OpUnreachable\n%fi = OpLabel\n"});
     assert_changes(one_step(STEP_NAME), module, SpvOpLoopMerge, 0, WITH_EVERY_SEED);
 }
 

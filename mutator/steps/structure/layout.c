@@ -1,7 +1,5 @@
 #include "mutator/steps/structure/layout.h"
 
-#include "mutator/edit/blocks.h"
-
 enum {
     MOST_LEVELS = 64
 };
@@ -170,6 +168,4 @@ void layout_apply(struct step_context *cx, struct layout *layout, block_list nod
     for (uint32_t i = 0; i < layout->blocks.count; i++)
         end_block(cx, layout, layout->structure.blocks.at[i], nodes);
     carry_selector(cx, layout);
-    function_flow_edited(nodes.at[0]->function);
-    cx->module->cost.known = false;
 }

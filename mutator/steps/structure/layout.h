@@ -18,7 +18,8 @@ bool layout_plan(struct step_context *cx, const struct graph *graph, uint32_t de
                  struct layout *layout);
 
 /* `nodes` have no merge instructions, and branch to each other as the graph says. They move to
- * behind the first. Their phis and values, and the loops' trips, are left to the caller. */
+ * behind the first. Their phis and values, the loops' trips and the analyses are left to the
+ * caller. */
 void layout_apply(struct step_context *cx, struct layout *layout, block_list nodes);
 
 static inline void growth_add(struct growth *growth, struct growth more, uint32_t times)

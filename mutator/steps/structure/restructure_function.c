@@ -20,7 +20,7 @@ struct plan {
     struct graph graph;
     struct layout layout;
     inst_list phis;
-    LIST(struct use *) stranded; /* uses that their value no longer dominates, value by value */
+    inst_list stranded; /* values that no longer dominate all their uses */
     struct growth growth, spare;
     double repeats;
 };
@@ -82,7 +82,7 @@ static bool read_graph(struct plan *plan, struct module *module)
 static bool plan_uses(struct plan *plan, struct inst *value)
 {
     struct structured_block *const *block_of = plan->layout.structure.block_of;
-    uint32_t before = plan->stranded.count;
+    uint32_t count = 0;
     foreach_use (use, value) {
         const struct block *reader = use_block(use);
         if (!reader || reader->function != value->block->function)
@@ -91,13 +91,14 @@ static bool plan_uses(struct plan *plan, struct inst *value)
             continue;
         if (!dominates(value->block, reader))
             return false;
-        if (!structured_dominates(block_of[value->block->number], block_of[reader->number]))
-            list_push(block_module(reader)->scratch, &plan->stranded, use);
+        count += !structured_dominates(block_of[value->block->number], block_of[reader->number]);
     }
-    uint32_t count = plan->stranded.count - before;
-    growth_add(&plan->growth, variable, count > 0);
+    if (!count)
+        return true;
+    list_push(block_module(value->block)->scratch, &plan->stranded, value);
+    growth_add(&plan->growth, variable, 1);
     growth_add(&plan->growth, access, count);
-    return !count || value_is_plain(value);
+    return value_is_plain(value);
 }
 
 /* Only an invalid phi disagrees with its predecessors. */
@@ -124,13 +125,15 @@ static bool plan_values(struct plan *plan, const struct function *function)
                     if (!use_is_edge(use) && use->user->op != SpvOpPhi &&
                         (!use->user->block || use->user != block_merge(use->user->block)))
                         return false;
-            } else if (!plan_uses(plan, inst) || (inst->op == SpvOpPhi &&
-                                                  block_is_reachable(block) && !plan_phi(plan, inst))) {
+            } else if (!plan_uses(plan, inst) ||
+                       (inst->op == SpvOpPhi && block_is_reachable(block) &&
+                        !plan_phi(plan, inst))) {
                 return false;
             }
         }
     uint32_t values = plan->phis.count + plan->stranded.count;
-    growth_add(&plan->spare, plan->layout.phis, values < MOST_THROUGH_PHIS ? values : MOST_THROUGH_PHIS);
+    growth_add(&plan->spare, plan->layout.phis,
+               values < MOST_THROUGH_PHIS ? values : MOST_THROUGH_PHIS);
     growth_add(&plan->growth, plan->spare, 1);
     growth_add(&plan->growth, plan->layout.growth, 1);
     plan->growth.nesting = plan->layout.growth.nesting;
@@ -155,32 +158,43 @@ static struct carrier open_carrier(struct step_context *cx, const struct plan *p
     return carrier_open(plan->layout.blocks, type, !has_room || one_in(cx, 6));
 }
 
+static void carry_stranded(const struct layout *layout, struct carrier carrier, struct inst *value)
+{
+    struct structured_block *const *blocks = layout->structure.blocks.at;
+    LIST(struct use *) uses = {0};
+    foreach_use (use, value)
+        if (!inst_is_removed(use_block(use)->label) &&
+            !structured_dominates(blocks[value->block->number], blocks[use_block(use)->number]))
+            list_push(block_module(value->block)->scratch, &uses, use);
+    carrier_set(&carrier, value->block, value);
+    for (uint32_t i = 0; i < uses.count; i++)
+        use_replace(uses.at[i], carrier_get(&carrier, use_block(uses.at[i])));
+}
+
+static void carry_phi(struct carrier carrier, struct inst *phi)
+{
+    for (uint32_t i = 0; i < phi->word_count; i += 2)
+        if (!inst_is_removed(operand(phi, i + 1)))
+            carrier_set(&carrier, operand(phi, i + 1)->block, operand(phi, i));
+    struct inst *value = carrier_get(&carrier, phi->block);
+    struct builder b = builder_before(first_code_of(phi->block));
+    if (!value->block) /* not every use accepts a constant */
+        value = build(&b, SpvOpCopyObject, phi->type, ID(value));
+    inst_replace_uses(phi, value);
+    inst_remove(b.module, phi);
+}
+
+/* The phis come last, when each of their values is available where the old edge starts. */
 static void carry_values(struct step_context *cx, const struct plan *plan)
 {
     struct growth most = {cx->module->word_count, cx->module->bound};
     growth_add(&most, plan->spare, 1);
-    for (uint32_t i = 0; i < plan->stranded.count;) {
-        struct inst *value = plan->stranded.at[i]->value;
-        struct carrier carrier = open_carrier(cx, plan, value->type, most);
-        carrier_set(&carrier, value->block, value);
-        for (; i < plan->stranded.count && plan->stranded.at[i]->value == value; i++)
-            use_replace(plan->stranded.at[i], carrier_get(&carrier, use_block(plan->stranded.at[i])));
+    for (uint32_t i = 0; i < plan->stranded.count; i++) {
+        struct inst *value = plan->stranded.at[i];
+        carry_stranded(&plan->layout, open_carrier(cx, plan, value->type, most), value);
     }
-    for (uint32_t i = 0; i < plan->phis.count; i++) {
-        struct inst *phi = plan->phis.at[i];
-        struct carrier carrier = open_carrier(cx, plan, phi->type, most);
-        for (uint32_t j = 0; j < phi->word_count; j += 2)
-            if (!inst_is_removed(operand(phi, j + 1)))
-                carrier_set(&carrier, operand(phi, j + 1)->block, operand(phi, j));
-        struct inst *value = carrier_get(&carrier, phi->block);
-        if (!value->block) {
-            /* Not every use accepts a constant. */
-            struct builder b = builder_before(first_code_of(phi->block));
-            value = build(&b, SpvOpCopyObject, phi->type, ID(value));
-        }
-        inst_replace_uses(phi, value);
-        inst_remove(cx->module, phi);
-    }
+    for (uint32_t i = 0; i < plan->phis.count; i++)
+        carry_phi(open_carrier(cx, plan, plan->phis.at[i]->type, most), plan->phis.at[i]);
 }
 
 /* The estimate moves to the loop's new header. */
@@ -212,6 +226,8 @@ static bool restructure_function(struct step_context *cx, struct inst *site)
     layout_apply(cx, &plan.layout, plan.nodes);
     carry_values(cx, &plan);
     move_trips(&plan);
+    function_flow_edited(function);
+    cx->module->cost.known = false;
     return true;
 }
 

@@ -294,7 +294,8 @@ static struct vertex *find_fall_through(struct writer *writer, const struct scop
     struct arm *arms = fork->arms.at;
     for (uint32_t i = index + 1; i < fork->arms.count; i++) {
         struct vertex *goal = arms[i].arcs->to;
-        if (arms[i].vertex || arms[i].exit || goal->node == NO_NODE || !has_one_choice(fork, &arms[i]))
+        if (arms[i].vertex || arms[i].exit || goal->node == NO_NODE ||
+            !has_one_choice(fork, &arms[i]))
             continue;
         uint32_t own = count_arcs(arms[i].arcs);
         uint32_t falling = 0;
@@ -420,7 +421,8 @@ static struct flow write_loop(struct writer *writer, const struct scope *scope,
                               struct structured_block *before, const struct cycle *cycle)
 {
     /* A key must not be set again on each trip, and only a join can set none. */
-    bool may_head = before->sources > 1 && !before->merge && before->node == NO_NODE && rarely(writer);
+    bool may_head =
+        before->sources > 1 && !before->merge && before->node == NO_NODE && rarely(writer);
     struct structured_block *header = may_head ? before : next_block(writer, scope, before);
     struct flow merge = {header->merge = new_block(writer)};
     struct flow next = {cycle->latch == cycle->header ? header : new_block(writer)};
@@ -429,7 +431,8 @@ static struct flow write_loop(struct writer *writer, const struct scope *scope,
     struct scope body = {scope->depth + 1, .cycle = cycle, .loop_break = &merge,
                          .loop_continue = &next};
     if (next.block != header) {
-        struct structured_block *first = rarely(writer) ? next_block(writer, &body, header) : header;
+        struct structured_block *first =
+            rarely(writer) ? next_block(writer, &body, header) : header;
         run(writer, &body, write_vertex(writer, &body, first, cycle->header));
         open_block(writer, &body, next.block);
     }

@@ -16,7 +16,8 @@ static void deal_cases(struct arena *arena, struct random *random, struct decisi
     uint32_t first = random_below(random, count);
     decision->cases = arena_array(arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        decision->cases[(first + i) % count] = i < successors ? i : random_below(random, successors);
+        decision->cases[(first + i) % count] =
+            i < successors ? i : random_below(random, successors);
     decision->homeward = (first + nearest) % count << decision->shift;
 }
 
@@ -55,8 +56,9 @@ static uint32_t simulate(const struct graph *graph, const struct walk *walk, uin
         bool is_free = decision->by == DECIDES_BY_HASH ||
                        (decision->by == DECIDES_BY_HASH_UNTIL_LIMIT && steps < walk->limit);
         uint32_t word = is_free ? *hash : decision->homeward;
-        uint32_t choice = node->is_switch ? decision->cases[word >> decision->shift]
-                                          : node->successors.count > 1 && word >= decision->threshold;
+        uint32_t choice = node->is_switch
+                              ? decision->cases[word >> decision->shift]
+                              : node->successors.count > 1 && word >= decision->threshold;
         at = node->successors.at[choice];
     }
 }

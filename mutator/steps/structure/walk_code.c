@@ -1,12 +1,12 @@
 #include "mutator/steps/structure/walk_code.h"
 
-#include "mutator/edit/blocks.h"
 #include "mutator/steps/constants/opaque_words.h"
 
 /* Upper bounds, with constants, and with the loads and stores of a hash and count in variables. */
 static const struct growth plain_node = {.words = 44, .ids = 8, .blocks = 1};
 static const struct growth decision_code = {.words = 24, .ids = 4};
-static const struct growth surroundings = {.words = 160 + OPAQUE_WORD_WORDS, .ids = 40 + OPAQUE_WORD_IDS, .blocks = 1};
+static const struct growth surroundings = {
+    .words = 160 + OPAQUE_WORD_WORDS, .ids = 40 + OPAQUE_WORD_IDS, .blocks = 1};
 
 /* What a node reads as it starts, and leaves as it ends. */
 struct state {
@@ -18,15 +18,11 @@ static bool is_inline(const struct graph *graph)
     return graph->nodes[graph->count - 1].is_last;
 }
 
-bool walk_code_plan(struct step_context *cx, const struct graph *graph, const struct inst *site,
+bool walk_code_plan(struct step_context *cx, const struct graph *graph, uint32_t depth,
                     struct walk_code *code)
 {
-    const struct nest *nest = nest_of(site->block);
-    /* A continue construct can have no unreachable merge block. */
-    if (is_inline(graph) ? !can_split_before(site) || nest->under_continue
-                         : !inst_is_insertion_point(site))
-        return false;
-    if (!module_is_shader(cx->module) || !layout_plan(cx, graph, nest->depth, &code->layout))
+    *code = (struct walk_code){0};
+    if (!layout_plan(cx, graph, depth, &code->layout))
         return false;
     code->walk = walk_plan(cx->module->scratch, &cx->random, graph);
     code->growth = code->layout.growth;
@@ -45,7 +41,8 @@ bool walk_code_plan(struct step_context *cx, const struct graph *graph, const st
 static struct inst *build_with_word(struct builder *b, SpvOp op, struct inst *value, uint32_t word)
 {
     struct inst *constant = constant_uint32(b->module, word);
-    struct inst *type = op == SpvOpULessThan || op == SpvOpIEqual ? type_bool(b->module) : constant->type;
+    struct inst *type =
+        op == SpvOpULessThan || op == SpvOpIEqual ? type_bool(b->module) : constant->type;
     return build(b, op, type, ID(value), ID(constant));
 }
 
@@ -62,8 +59,9 @@ static struct inst *build_decision_word(struct builder *b, const struct walk *wa
     return build(b, SpvOpSelect, hash->type, ID(is_free), ID(hash), ID(homeward));
 }
 
-static void build_decision(struct step_context *cx, struct builder *b, const struct graph_node *node,
-                           const struct decision *decision, struct inst *word, block_list nodes)
+static void build_decision(struct step_context *cx, struct builder *b,
+                           const struct graph_node *node, const struct decision *decision,
+                           struct inst *word, block_list nodes)
 {
     const uint32_t *successors = node->successors.at;
     if (!node->is_switch) {
@@ -85,11 +83,11 @@ static void build_decision(struct step_context *cx, struct builder *b, const str
     build_args(b, SpvOpSwitch, NULL, args);
 }
 
-/* Each state's `first` instruction reads a placeholder. `after` is NULL in a function. */
-static void build_node(struct step_context *cx, const struct walk_code *code, block_list nodes,
-                       uint32_t index, struct state *hash, struct state *count,
-                       const struct block *after)
+/* Each state's `first` instruction reads a placeholder. */
+static void build_node(struct step_context *cx, const struct walk_code *code, uint32_t index,
+                       struct state *hash, struct state *count)
 {
+    block_list nodes = code->nodes;
     const struct graph_node *node = &code->layout.graph->nodes[index];
     struct builder b = builder_after(nodes.at[index]->label);
     struct inst *zero = constant_uint32(cx->module, 0);
@@ -101,10 +99,9 @@ static void build_node(struct step_context *cx, const struct walk_code *code, bl
     if (node->successors.count > 1) {
         struct inst *word = build_decision_word(&b, &code->walk, index, hash->last, count->last);
         build_decision(cx, &b, node, &code->walk.decisions[index], word, nodes);
-    } else if (node->successors.count || after) {
-        const struct block *next = node->successors.count ? nodes.at[node->successors.at[0]] : after;
-        build(&b, SpvOpBranch, NULL, ID(next->label));
-    } else {
+    } else if (node->successors.count) {
+        build(&b, SpvOpBranch, NULL, ID(nodes.at[node->successors.at[0]]->label));
+    } else if (!node->is_last) {
         build(&b, SpvOpReturnValue, NULL, ID(hash->last));
     }
 }
@@ -121,9 +118,9 @@ static void carry_state(struct step_context *cx, const struct layout *layout, bl
             use_replace(states[i].first->operands, carrier_get(&carrier, nodes.at[i]));
 }
 
-/* `start` ends with an OpBranch. Returns the hash of the last node. */
-static struct inst *build_nodes(struct step_context *cx, struct walk_code *code, struct block *start,
-                                const struct block *after, struct inst *seed)
+/* `start` has no terminator yet. Returns the hash of the last node. */
+static struct inst *build_nodes(struct step_context *cx, struct walk_code *code,
+                                struct block *start, struct inst *seed)
 {
     struct layout *layout = &code->layout;
     uint32_t count = layout->graph->count;
@@ -131,12 +128,14 @@ static struct inst *build_nodes(struct step_context *cx, struct walk_code *code,
     struct state *counts = arena_zeroed(cx->module->scratch, struct state, count);
     hashes->last = seed;
     counts->last = constant_uint32(cx->module, 0);
-    block_list nodes = {0};
     struct builder b = builder_after(start->last);
     for (uint32_t i = 0; i < count; i++)
-        list_push(cx->module->scratch, &nodes, i ? build_block(&b) : start);
+        list_push(cx->module->scratch, &code->nodes, i ? build_block(&b) : start);
+    block_list nodes = code->nodes;
+    b = builder_after(start->last);
+    build(&b, SpvOpBranch, NULL, ID(nodes.at[layout->graph->nodes->successors.at[0]]->label));
     for (uint32_t i = 1; i < count; i++)
-        build_node(cx, code, nodes, i, &hashes[i], &counts[i], after);
+        build_node(cx, code, i, &hashes[i], &counts[i]);
 
     layout_apply(cx, layout, nodes);
     carry_state(cx, layout, nodes, hashes);
@@ -150,44 +149,42 @@ static struct inst *build_nodes(struct step_context *cx, struct walk_code *code,
     return hashes[count - 1].last;
 }
 
-static struct inst *build_hash(struct step_context *cx, struct walk_code *code, struct inst *site,
+static struct inst *build_hash(struct step_context *cx, struct walk_code *code, struct builder *b,
                                struct inst *seed)
 {
-    if (is_inline(code->layout.graph))
-        return build_nodes(cx, code, split_before(site), site->block, seed);
-
-    struct builder b = builder_before(site);
-    struct inst *type = intern(cx->module, SpvOpTypeFunction, NULL, ARGS(ID(seed->type), ID(seed->type)));
-    struct function *function = build_function(&b, type);
-    struct inst *parameter = build_args(&b, SpvOpFunctionParameter, seed->type, NO_ARGS);
-    struct block *start = build_block(&b);
-    build(&b, SpvOpBranch, NULL, ID(start->label)); /* until there is a node to lead to */
-    build_nodes(cx, code, start, NULL, parameter);
-    b = builder_before(site);
-    return build(&b, SpvOpFunctionCall, seed->type, ID(function_definition(function)), ID(seed));
+    if (is_inline(code->layout.graph)) {
+        struct inst *hash = build_nodes(cx, code, b->after->block, seed);
+        *b = builder_after(hash->block->last);
+        return hash;
+    }
+    struct builder inner = *b;
+    struct inst *type =
+        intern(cx->module, SpvOpTypeFunction, NULL, ARGS(ID(seed->type), ID(seed->type)));
+    struct function *function = build_function(&inner, type);
+    struct inst *parameter = build_args(&inner, SpvOpFunctionParameter, seed->type, NO_ARGS);
+    build_nodes(cx, code, build_block(&inner), parameter);
+    return build(b, SpvOpFunctionCall, seed->type, ID(function_definition(function)), ID(seed));
 }
 
 struct walk_result walk_code_build(struct step_context *cx, struct walk_code *code,
-                                   struct inst *site, struct inst *index)
+                                   struct builder *b, struct inst *index)
 {
     /* From a literal, an optimizer can fold the path. */
     const struct walk *walk = &code->walk;
-    struct builder b = builder_before(site);
     struct inst *seed = may_read_known_buffer(cx) && !one_in(cx, 4)
-                            ? build_word_from_known_buffer(cx, &b, walk->seed)
+                            ? build_word_from_known_buffer(cx, b, walk->seed)
                             : constant_uint32(cx->module, walk->seed);
     struct inst *expected = constant_uint32(cx->module, walk->expected[0]);
     if (index) {
-        struct inst *lane = build_with_word(&b, SpvOpBitwiseAnd, index, WALK_LANES - 1);
-        seed = build(&b, SpvOpIAdd, seed->type, ID(seed), ID(lane));
+        struct inst *lane = build_with_word(b, SpvOpBitwiseAnd, index, WALK_LANES - 1);
+        seed = build(b, SpvOpIAdd, seed->type, ID(seed), ID(lane));
         for (uint32_t i = 1; i < WALK_LANES; i++) {
-            struct inst *is_here = build_with_word(&b, SpvOpIEqual, lane, i);
+            struct inst *is_here = build_with_word(b, SpvOpIEqual, lane, i);
             struct inst *own = constant_uint32(cx->module, walk->expected[i]);
-            expected = build(&b, SpvOpSelect, own->type, ID(is_here), ID(own), ID(expected));
+            expected = build(b, SpvOpSelect, own->type, ID(is_here), ID(own), ID(expected));
         }
     }
-    struct inst *hash = build_hash(cx, code, site, seed);
-    b = builder_before(site);
+    struct inst *hash = build_hash(cx, code, b, seed);
     return (struct walk_result){
-        hash, build(&b, SpvOpIEqual, type_bool(cx->module), ID(hash), ID(expected))};
+        hash, build(b, SpvOpIEqual, type_bool(cx->module), ID(hash), ID(expected))};
 }
