@@ -3,6 +3,7 @@
 #include "harnesses/oracles/driver.h"
 #include "mutator/analysis/check.h"
 #include "mutator/edit/blocks.h"
+#include "mutator/steps/constants/opaque_words.h"
 #include "mutator/steps/structure/walk_code.h"
 #include "tests/support.h"
 
@@ -59,10 +60,12 @@ static bool build_module(struct arena *arena, struct graph_trial *trial,
         return problem_set(&trial->failure, "it was declined");
     bool diverges = one_in(&cx, 2);
     struct block *head = split_before(flag);
-    struct module before = *module;
     inst_remove(module, head->last);
     struct builder b = builder_after(head->last);
-    struct walk_result result = walk_code_build(&cx, &code, &b, diverges ? index : NULL);
+    struct inst *seed = one_in(&cx, 4) ? constant_uint32(module, code.walk.seed)
+                                       : build_word_from_known_buffer(&cx, &b, code.walk.seed);
+    struct module before = *module;
+    struct walk_result result = walk_code_build(&cx, &code, &b, seed, diverges ? index : NULL);
     build(&b, SpvOpBranch, NULL, ID(flag->block->label));
     function_flow_edited(head->function);
     use_replace(&flag->operands[0], result.is_expected);

@@ -96,13 +96,13 @@ static void a_wrong_edge_fails_the_modules_own_check(void **state)
     }
 }
 
-struct shape {
+struct shape_case {
     const char *name, *graph;
     uint32_t loops;
     uint32_t fewest_dispatches, most_dispatches; /* over all seeds */
 };
 
-static const struct shape shapes[] = {
+static const struct shape_case shapes[] = {
     {"a diamond", "1 23 4 4 -"},
     {"early returns", "1 23 - 45 - -"},
     {"a loop of one block", "1 12 -", 1},
@@ -117,7 +117,7 @@ static const struct shape shapes[] = {
 
 static void shape_is_kept(void **state)
 {
-    const struct shape *shape = *state;
+    const struct shape_case *shape = *state;
     struct graph graph = graph_from(shape->graph);
     uint32_t fewest = UINT32_MAX;
     uint32_t most = 0;
@@ -154,6 +154,32 @@ static void walks_can_be_restructured(void **state)
         arena_reset(&arena);
     }
     assert_true(restructured > 100);
+}
+
+/* The check is the last comparison in main. Comparing the hash with itself must change nothing. */
+static void the_step_stores_a_check_that_holds(void **state)
+{
+    (void)state;
+    struct spvmut *mutator = one_step("add-control-flow-graph");
+    struct spvmut_bytes empty =
+        module_from((struct module_text){.header = COMPUTE("6"), .body = ""});
+    uint32_t compared = 0;
+    for (uint32_t seed = 0; seed < 100; seed++) {
+        struct spvmut_bytes mutant = mutant_of(mutator, empty, seed);
+        assert_valid(mutant, "vulkan1.1");
+        struct module *module = parsed(mutant);
+        struct inst *check = module->functions.at[0]->end;
+        while (check->op != SpvOpIEqual)
+            check = check->prev;
+        assert_non_null(check->uses);
+        use_replace(&check->operands[1], operand(check, 0));
+        uint32_t *words = arena_array(&arena, uint32_t, module->word_count);
+        module_emit(module, words);
+        compared += assert_refines(
+            mutant, (struct spvmut_bytes){(uint8_t *)words, module->word_count * sizeof *words},
+            seed);
+    }
+    assert_int_equal(compared, 100);
 }
 
 #define STEP_NAME "restructure-function"
@@ -209,6 +235,7 @@ int main(void)
         cmocka_unit_test(random_graphs_keep_their_paths_within_any_nesting),
         cmocka_unit_test(a_wrong_edge_fails_the_modules_own_check),
         cmocka_unit_test(walks_can_be_restructured),
+        cmocka_unit_test(the_step_stores_a_check_that_holds),
         cmocka_unit_test(endless_loops_and_wide_switches_stay_valid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + run_rows(shapes, shape_is_kept) +

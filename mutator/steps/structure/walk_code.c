@@ -1,12 +1,9 @@
 #include "mutator/steps/structure/walk_code.h"
 
-#include "mutator/steps/constants/opaque_words.h"
-
 /* Upper bounds, with constants, and with the loads and stores of a hash and count in variables. */
 static const struct growth plain_node = {.words = 44, .ids = 8, .blocks = 1};
 static const struct growth decision_code = {.words = 24, .ids = 4};
-static const struct growth surroundings = {
-    .words = 160 + OPAQUE_WORD_WORDS, .ids = 40 + OPAQUE_WORD_IDS, .blocks = 1};
+static const struct growth surroundings = {.words = 160, .ids = 40, .blocks = 1};
 
 /* What a node reads as it starts, and leaves as it ends. */
 struct state {
@@ -134,8 +131,11 @@ static struct inst *build_nodes(struct step_context *cx, struct walk_code *code,
     block_list nodes = code->nodes;
     b = builder_after(start->last);
     build(&b, SpvOpBranch, NULL, ID(nodes.at[layout->graph->nodes->successors.at[0]]->label));
-    for (uint32_t i = 1; i < count; i++)
+    code->hashes = arena_zeroed(cx->module->scratch, struct inst *, count);
+    for (uint32_t i = 1; i < count; i++) {
         build_node(cx, code, i, &hashes[i], &counts[i]);
+        code->hashes[i] = hashes[i].last;
+    }
 
     layout_apply(cx, layout, nodes);
     carry_state(cx, layout, nodes, hashes);
@@ -167,13 +167,9 @@ static struct inst *build_hash(struct step_context *cx, struct walk_code *code, 
 }
 
 struct walk_result walk_code_build(struct step_context *cx, struct walk_code *code,
-                                   struct builder *b, struct inst *index)
+                                   struct builder *b, struct inst *seed, struct inst *index)
 {
-    /* From a literal, an optimizer can fold the path. */
     const struct walk *walk = &code->walk;
-    struct inst *seed = may_read_known_buffer(cx) && !one_in(cx, 4)
-                            ? build_word_from_known_buffer(cx, b, walk->seed)
-                            : constant_uint32(cx->module, walk->seed);
     struct inst *expected = constant_uint32(cx->module, walk->expected[0]);
     if (index) {
         struct inst *lane = build_with_word(b, SpvOpBitwiseAnd, index, WALK_LANES - 1);

@@ -8,7 +8,10 @@ struct walk_code {
     struct layout layout;
     struct walk walk;
     struct growth growth;
-    block_list nodes; /* once built */
+
+    /* By node, once it is built. */
+    block_list nodes;
+    struct inst **hashes;
 };
 
 /* Changes nothing. A graph whose last node is_last goes inline, and any other in a function. */
@@ -20,8 +23,9 @@ struct walk_result {
     struct inst *is_expected; /* a boolean, true on any correct device */
 };
 
-/* Inline, the cursor is at the end of a block without a terminator, before and after. That must be
- * in no continue construct, where a merge block may not be unreachable. Invocations that differ in
- * the low bits of `index`, a defined uint or NULL, take different paths. */
+/* `seed` holds the walk's. Inline, the cursor is at the end of a block without a terminator, before
+ * and after. That must be in no continue construct, where a merge block may not be unreachable.
+ * Invocations that differ in the low bits of `index`, a defined uint or NULL, take different paths.
+ */
 struct walk_result walk_code_build(struct step_context *cx, struct walk_code *code,
-                                   struct builder *b, struct inst *index);
+                                   struct builder *b, struct inst *seed, struct inst *index);
