@@ -27,7 +27,8 @@ bool layout_plan(struct step_context *cx, const struct graph *graph, uint32_t de
         struct growth *growth = &layout->growth;
         growth_add(growth, added_block, block->node == NO_NODE);
         growth_add(growth, merge_instruction, block->merge != NULL);
-        growth_add(growth, key_set, (block->sets[0] != NO_KEY) + (block->sets[1] != NO_KEY));
+        growth_add(growth, key_set, block->sets[0] != NO_KEY);
+        growth_add(growth, key_set, block->sets[1] != NO_KEY);
         growth_add(growth, key_test, block->ending >= ENDS_TESTING_KEY);
         growth_add(growth, key_case, structured_reads_selector(block) ? block->ways.count : 0);
         growth_add(&layout->phis, (struct growth){3 + 2 * block->sources, 1}, block->sources > 1);

@@ -54,7 +54,7 @@ static bool list_blocks(struct plan *plan, const struct function *function)
     }
     for (uint32_t i = 0; i < plan->nodes.count; i++)
         plan->nodes.at[i]->number = i;
-    return true;
+    return plan->nodes.count > 0;
 }
 
 static bool read_graph(struct plan *plan, struct module *module)

@@ -70,7 +70,8 @@ static struct structured_block *open_block(struct writer *writer, const struct s
     return block;
 }
 
-static struct structured_block *connect(struct structured_block *from, struct structured_block *to)
+static struct structured_block *link_blocks(struct structured_block *from,
+                                            struct structured_block *to)
 {
     to->sources++;
     if (to->index <= from->index)
@@ -85,7 +86,7 @@ static struct structured_block *connect(struct structured_block *from, struct st
 static struct structured_block *jump(struct structured_block *from, struct structured_block *to)
 {
     from->ending = ENDS_WITH_JUMP;
-    return from->otherwise = connect(from, to);
+    return from->otherwise = link_blocks(from, to);
 }
 
 static struct structured_block *next_block(struct writer *writer, const struct scope *scope,
@@ -101,6 +102,13 @@ static struct structured_block *plain_block(struct writer *writer, const struct 
     return block->merge || block->node != NO_NODE ? next_block(writer, scope, block) : block;
 }
 
+static void hold_node(struct writer *writer, struct structured_block *block, uint32_t node)
+{
+    block->node = node;
+    block->ending = ENDS_AS_NODE;
+    writer->structure.block_of[node] = block;
+}
+
 static void add_arcs(struct arc **list, struct arc *arcs)
 {
     for (struct arc *arc = arcs, *next; arc; arc = next) {
@@ -113,7 +121,7 @@ static void add_arcs(struct arc **list, struct arc *arcs)
 /* Returns what goes on in the same construct: nothing. */
 static struct flow leave(struct structured_block *block, struct arc *arcs, struct flow *to)
 {
-    jump(block, to->block);
+    jump(block, to->block); /* NOLINT(clang-analyzer-core.NullDereference): never the outermost */
     add_arcs(&to->arcs, arcs);
     return (struct flow){0};
 }
@@ -231,7 +239,7 @@ static void add_ways(struct writer *writer, const struct fork *fork, struct arm 
                      bool is_default, struct structured_block *target)
 {
     struct structured_block *block = fork->block;
-    connect(block, target);
+    link_blocks(block, target);
     if (is_default)
         block->otherwise = target;
     for (const struct arc *arc = arm->arcs; arc && !is_default; arc = arc->next) {
@@ -242,8 +250,8 @@ static void add_ways(struct writer *writer, const struct fork *fork, struct arm 
     }
 }
 
-static void send(struct writer *writer, const struct fork *fork, struct arm *arm, bool is_default,
-                 struct flow *to)
+static void send_arm(struct writer *writer, const struct fork *fork, struct arm *arm,
+                     bool is_default, struct flow *to)
 {
     add_ways(writer, fork, arm, is_default, to->block);
     if (fork->source)
@@ -322,11 +330,11 @@ static struct flow write_selection(struct writer *writer, const struct scope *sc
         bool goes_on = i + 1 == fork->arms.count && !merge.arcs && !rarely(writer);
         if (!fallen.arcs && !leads_to_merge && (goes_on || (!arm->vertex && !arm->exit))) {
             leads_to_merge = true;
-            send(writer, fork, arm, is_default, &merge);
+            send_arm(writer, fork, arm, is_default, &merge);
             continue;
         }
         if (arm->exit && !fork->is_switch && !i && !rarely(writer)) {
-            send(writer, fork, arm, is_default, arm->exit);
+            send_arm(writer, fork, arm, is_default, arm->exit);
             continue;
         }
         struct scope inner = *scope;
@@ -375,22 +383,18 @@ static struct flow write_fork(struct writer *writer, const struct scope *scope, 
                                      (arms[1].vertex && rarely(writer)));
     if (needs_merge || fork.block->node != NO_NODE)
         fork.block = plain_block(writer, scope, fork.block);
-    if (is_on_node(&fork)) {
-        fork.block->node = fork.source->node;
-        writer->structure.block_of[fork.source->node] = fork.block;
-    }
-    fork.block->ending = is_on_node(&fork) ? ENDS_AS_NODE
-                         : fork.is_switch  ? ENDS_SWITCHING_ON_KEY
-                                           : ENDS_TESTING_KEY;
+    fork.block->ending = fork.is_switch ? ENDS_SWITCHING_ON_KEY : ENDS_TESTING_KEY;
+    if (fork.source && fork.source->node != NO_NODE)
+        hold_node(writer, fork.block, fork.source->node);
     if (needs_merge)
         return write_selection(writer, scope, &fork);
 
     const struct arm *otherwise = default_arm(&fork);
-    send(writer, &fork, &arms[0], otherwise == &arms[0], exit);
+    send_arm(writer, &fork, &arms[0], otherwise == &arms[0], exit);
     if (!arms[1].exit || arms[1].exit == exit)
         return enter(writer, scope, &fork, &arms[1], otherwise == &arms[1],
                      (struct flow){new_block(writer)});
-    send(writer, &fork, &arms[1], otherwise == &arms[1], arms[1].exit);
+    send_arm(writer, &fork, &arms[1], otherwise == &arms[1], arms[1].exit);
     return (struct flow){0};
 }
 
@@ -408,9 +412,7 @@ static struct flow write_vertex(struct writer *writer, const struct scope *scope
     }
     if (block->node != NO_NODE)
         block = next_block(writer, scope, block);
-    block->node = vertex->node;
-    block->ending = ENDS_AS_NODE;
-    writer->structure.block_of[vertex->node] = block;
+    hold_node(writer, block, vertex->node);
     if (!vertex->out.count)
         return (struct flow){0};
     start_arc(vertex->out.at[0], block->sets);

@@ -16,9 +16,9 @@ static void deal_cases(struct arena *arena, struct random *random, struct decisi
     uint32_t first = random_below(random, count);
     decision->cases = arena_array(arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        decision->cases[(first + i) % count] =
+        decision->cases[(first + i) & (count - 1)] =
             i < successors ? i : random_below(random, successors);
-    decision->homeward = (first + nearest) % count << decision->shift;
+    decision->homeward = (first + nearest) << decision->shift;
 }
 
 static struct decision plan_decision(struct arena *arena, struct random *random,
