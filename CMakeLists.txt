@@ -10,7 +10,7 @@ if(NOT CMAKE_C_COMPILER AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CC} AND N
   endif()
 endif()
 
-project(spirv-mutate VERSION 0.2.0 LANGUAGES C CXX)
+project(spirv-mutate VERSION 0.3.0 LANGUAGES C CXX)
 
 option(SPVMUT_TESTS "Build the tests and benchmarks" OFF)
 option(SPVMUT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
