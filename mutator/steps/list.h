@@ -18,6 +18,7 @@
 #include "mutator/steps/writing/list.h"
 #include "mutator/steps/cooperation/list.h"
 #include "mutator/steps/crossover/list.h"
+#include "mutator/steps/flow/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
 #include "mutator/steps/breaks/list.h"

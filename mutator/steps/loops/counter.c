@@ -45,35 +45,50 @@ static const struct comparison {
 };
 
 /* The lowest count: usual ones, and those that put the range at an end or across the middle. */
-static uint32_t pick_lowest(struct step_context *cx, bool is_signed, uint32_t span)
+static uint64_t pick_lowest(struct step_context *cx, bool is_signed, uint32_t span, uint32_t width)
 {
-    uint32_t least = is_signed ? 1U << 31 : 0;
-    const uint32_t choices[] = {0, 0, 0, 1, 7, least, least - 1 - span, (least ^ 1U << 31) - 1};
+    uint64_t sign = (uint64_t)1 << (width - 1);
+    uint64_t least = is_signed ? sign : 0;
+    const uint64_t choices[] = {0, 0, 0, 1, 7, least, least - 1 - span, (least ^ sign) - 1};
     return pick_from(cx, choices);
+}
+
+struct count_plan pick_count_plan(struct step_context *cx, uint32_t steps, uint32_t width)
+{
+    struct comparison comparison = pick_from(cx, comparisons);
+    struct count_plan plan = {.goes_on = comparison.goes_on, .rises = comparison.rises};
+    plan.stride = one_in(cx, 2) ? 1 : 1 + pick_below(cx, MOST_STRIDE);
+    uint32_t span = (steps ? steps : 1) * plan.stride;
+    uint64_t lowest = pick_lowest(cx, comparison.is_signed, span, width);
+    /* The bound may lie anywhere within the last stride. */
+    uint32_t slack = comparison.goes_on == SpvOpINotEqual ? 0 : pick_below(cx, plan.stride);
+    slack += comparison.is_inclusive;
+
+    plan.is_signed = comparison.is_signed != one_in(cx, 8);
+    plan.step = one_in(cx, 3) ? SpvOpISub : SpvOpIAdd;
+    plan.bound = lowest + (plan.rises ? span - slack : slack);
+    plan.end = lowest + (plan.rises ? span : 0);
+    plan.start = steps ? lowest + (plan.rises ? 0 : span) : plan.end;
+    return plan;
+}
+
+struct counter counter_of_plan(struct module *module, struct count_plan plan, struct inst *type)
+{
+    struct counter counter = {.step = plan.step, .goes_on = plan.goes_on};
+    bool adds = plan.step == SpvOpIAdd;
+    counter.stride =
+        constant_splat(module, type, adds == plan.rises ? plan.stride : 0 - (uint64_t)plan.stride);
+    counter.bound = constant_splat(module, type, plan.bound);
+    return counter;
 }
 
 struct counter pick_counter(struct step_context *cx, const struct loop_frame *frame, uint32_t steps)
 {
-    struct comparison comparison = pick_from(cx, comparisons);
-    uint32_t stride = one_in(cx, 2) ? 1 : 1 + pick_below(cx, MOST_STRIDE);
-    uint32_t span = steps * stride;
-    uint32_t lowest = pick_lowest(cx, comparison.is_signed, span);
-    /* The bound may lie anywhere within the last stride. */
-    uint32_t slack = comparison.goes_on == SpvOpINotEqual ? 0 : pick_below(cx, stride);
-    slack += comparison.is_inclusive;
-
-    bool is_signed = comparison.is_signed != one_in(cx, 8);
+    struct count_plan plan = pick_count_plan(cx, steps, 32);
     struct inst *type =
-        intern(cx->module, SpvOpTypeInt, NULL, ARGS(LITERAL(32), LITERAL(is_signed)));
-    struct counter counter = {.step = one_in(cx, 3) ? SpvOpISub : SpvOpIAdd,
-                              .goes_on = comparison.goes_on};
-    bool adds = counter.step == SpvOpIAdd;
-    counter.stride =
-        constant_splat(cx->module, type, adds == comparison.rises ? stride : 0 - (uint64_t)stride);
-    counter.bound =
-        constant_splat(cx->module, type, lowest + (comparison.rises ? span - slack : slack));
-    counter.cell =
-        cell_open(frame, constant_splat(cx->module, type, lowest + (comparison.rises ? 0 : span)));
+        intern(cx->module, SpvOpTypeInt, NULL, ARGS(LITERAL(32), LITERAL(plan.is_signed)));
+    struct counter counter = counter_of_plan(cx->module, plan, type);
+    counter.cell = cell_open(frame, constant_splat(cx->module, type, plan.start));
     return counter;
 }
 

@@ -19,13 +19,26 @@ struct cell cell_open(const struct loop_frame *frame, struct inst *start);
 struct inst *cell_read(struct builder *b, const struct cell *cell);
 void cell_write(struct builder *b, const struct cell *cell, struct inst *value);
 
+/* The numbers of a counter whose test holds until it has taken some steps, and never wraps. */
+struct count_plan {
+    uint64_t start, end, bound; /* `end` is the first count that fails the test */
+    uint32_t stride;
+    SpvOp step, goes_on;
+    bool rises, is_signed; /* the sign is the type's, and need not be the comparison's */
+};
+
+/* For at most 30 steps if the width is 8. */
+struct count_plan pick_count_plan(struct step_context *cx, uint32_t steps, uint32_t width);
+
 struct counter {
     struct cell cell;
     struct inst *stride, *bound;
     SpvOp step, goes_on;
 };
 
-/* A counter whose test holds until it has taken `steps` steps. It never wraps around. */
+/* All but its cell. */
+struct counter counter_of_plan(struct module *module, struct count_plan plan, struct inst *type);
+/* A 32-bit counter that takes `steps` steps. */
 struct counter pick_counter(struct step_context *cx, const struct loop_frame *frame,
                             uint32_t steps);
 /* Returns the new count. */

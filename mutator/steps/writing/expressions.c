@@ -150,28 +150,40 @@ struct inst *write_condition(struct writer *w, bool is_uniform)
     return write_value(w, type_bool(w->module), demand, DEPTH_OPERATION + one_in(w->cx, 3));
 }
 
+struct inst *write_affine_index(struct writer *w, struct scoped_value scoped, uint32_t count)
+{
+    struct inst *value = scoped.value;
+    struct inst *type = value->type;
+    struct range_of_integers range = scoped.known.range;
+    uint64_t factor = 2 + one_in(w->cx, 4);
+    if (range.span * factor < count && one_in(w->cx, 4)) {
+        value =
+            build(&w->b, SpvOpIMul, type, ID(value), ID(constant_splat(w->module, type, factor)));
+        range = (struct range_of_integers){range.first * factor, range.span * factor};
+    }
+    uint64_t spare = count - 1 - range.span;
+    uint64_t first = range.first & UINT32_MAX;
+    uint64_t wanted =
+        first <= spare && one_in(w->cx, 2) ? first : pick_below(w->cx, (uint32_t)spare + 1);
+    if (one_in(w->cx, 8))
+        return build(&w->b, SpvOpISub, type,
+                     ID(constant_splat(w->module, type, wanted + first + range.span)), ID(value));
+    if (wanted == first)
+        return value;
+    bool subtracts = wanted < first && one_in(w->cx, 2);
+    return build(&w->b, subtracts ? SpvOpISub : SpvOpIAdd, type, ID(value),
+                 ID(constant_splat(w->module, type, subtracts ? first - wanted : wanted - first)));
+}
+
 /* A value whose range is narrow enough, such as a loop's counter, needs no guard. */
 static struct inst *write_offset_counter(struct writer *w, uint32_t count)
 {
     for (uint32_t i = w->values.count; i-- && i + MOST_LOOKS * 4 > w->values.count;) {
         struct scoped_value scoped = w->values.at[i];
         struct inst *type = scoped.value->type;
-        if (type->op != SpvOpTypeInt || type_width(type) != 32 || !scoped.known.is_sure ||
-            scoped.known.range.span >= count || one_in(w->cx, 4))
-            continue;
-        uint64_t spare = count - 1 - scoped.known.range.span;
-        uint64_t first = scoped.known.range.first & UINT32_MAX;
-        uint64_t wanted =
-            first <= spare && one_in(w->cx, 2) ? first : pick_below(w->cx, (uint32_t)spare + 1);
-        if (one_in(w->cx, 8)) {
-            struct inst *end =
-                constant_splat(w->module, type, wanted + first + scoped.known.range.span);
-            return build(&w->b, SpvOpISub, type, ID(end), ID(scoped.value));
-        }
-        if (wanted == first)
-            return scoped.value;
-        return build(&w->b, SpvOpIAdd, type, ID(scoped.value),
-                     ID(constant_splat(w->module, type, wanted - first)));
+        if (type->op == SpvOpTypeInt && type_width(type) == 32 && scoped.known.is_sure &&
+            scoped.known.range.span < count && !one_in(w->cx, 4))
+            return write_affine_index(w, scoped, count);
     }
     return NULL;
 }

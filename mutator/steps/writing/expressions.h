@@ -18,6 +18,8 @@ uint32_t pick_depth(struct writer *w);
 struct inst *write_condition(struct writer *w, bool is_uniform);
 /* A sure 32-bit integer below `count`: a constant, a counter with an offset, or a guarded value. */
 struct inst *write_index(struct writer *w, uint32_t count);
+/* Such an index as i + 1, 2 * i or n - i, for a 32-bit value whose span is below `count`. */
+struct inst *write_affine_index(struct writer *w, struct scoped_value scoped, uint32_t count);
 
 /* Computes a value and observes it. Returns true. */
 bool write_computation(struct writer *w);

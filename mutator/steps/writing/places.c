@@ -15,6 +15,20 @@ static uint32_t length_of(const struct place *place, const struct inst *type)
     return count || !type_member(type, 0) ? count : place->least_length;
 }
 
+struct place write_variable(struct writer *w, struct inst *type, struct demand holds)
+{
+    /* An initializer must be declared before its variable. */
+    struct inst *start = one_in(w->cx, 3) ? pick_literal(w, type, holds) : NULL;
+    struct inst *variable = pick_new_variable(w->cx, &w->b, type);
+    if (start)
+        inst_rewrite(w->module, variable, SpvOpVariable,
+                     ARGS(LITERAL(variable->words[0]), ID(start)));
+    else
+        build_store(&w->b, variable,
+                    write_value(w, type, holds, pick_below(w->cx, DEPTH_OPERATION + 1)));
+    return (struct place){variable, holds};
+}
+
 struct inst *pick_part_type(struct writer *w, const struct place *place)
 {
     struct inst *type = place_type(place);
@@ -81,6 +95,14 @@ struct inst *read_any_place(struct writer *w, struct inst *type, struct demand d
     return NULL;
 }
 
+struct inst *write_combined(struct writer *w, struct inst *old, struct inst *value)
+{
+    static const SpvOp ops[] = {SpvOpIAdd, SpvOpIAdd, SpvOpISub, SpvOpBitwiseXor, SpvOpIMul};
+    if (!type_is_made_of(old->type, SpvOpTypeInt) || one_in(w->cx, 4))
+        return build_mixed(&w->b, old, value);
+    return build(&w->b, pick_from(w->cx, ops), old->type, ID(old), ID(value));
+}
+
 bool write_assignment(struct writer *w)
 {
     uint32_t index = pick_below(w->cx, w->places.count);
@@ -90,10 +112,15 @@ bool write_assignment(struct writer *w)
     struct inst *part = place_is_in_memory(&place) ? pick_part_type(w, &place) : place_type(&place);
     struct inst *value =
         write_value(w, part, place.holds, pick_below(w->cx, DEPTH_OPERATION + 2) + 1);
+    bool accumulates = (type_is_made_of(part, SpvOpTypeInt) ||
+                        (type_is_made_of(part, SpvOpTypeFloat) && !place.holds.is_sure)) &&
+                       w->at.repeats > 1 && one_in(w->cx, 2);
+    struct place target = place;
     if (place_is_in_memory(&place))
-        build_store(&w->b, write_pointer_into(w, place, part), value);
-    else
-        w->places.at[index].home = value;
+        target.home = write_pointer_into(w, place, part);
+    if (accumulates)
+        value = write_combined(w, read_place(w, &target), value);
+    write_place(w, place_is_in_memory(&place) ? &target : &w->places.at[index], value);
     return true;
 }
 

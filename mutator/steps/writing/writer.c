@@ -10,9 +10,10 @@
 #include "mutator/steps/writing/results.h"
 
 enum {
-    LEAST_SHARE = 64,  /* words */
-    SLACK_WORDS = 640, /* for finishing what is begun when the share runs out */
-    WORDS_PER_ID = 3,  /* at least */
+    LEAST_SHARE = 64,    /* words */
+    SLACK_WORDS = 640,   /* for finishing what is begun when the share runs out */
+    CLOSING_WORDS = 320, /* more of that, for each construct or function that is open */
+    WORDS_PER_ID = 3,    /* at least */
     MOST_INVOCATIONS = 256,
     MOST_STATEMENT_DEPTH = 4,
     STATEMENT_TRIES = 4,
@@ -41,7 +42,7 @@ static struct habits pick_habits(struct step_context *cx)
 
 struct inst *writer_remember(struct writer *w, struct inst *value, struct demand known)
 {
-    known.is_uniform |= w->invocations == 1 && writer_is_in_compute(w);
+    known.is_uniform |= writer_is_alone(w);
     if (type_is_integer_or_logical(value->type))
         known.top = known.grain = 0;
     list_push(w->module->scratch, &w->values, ((struct scoped_value){value, known}));
@@ -94,10 +95,12 @@ double writer_runs(const struct writer *w)
 bool writer_may_grow(struct writer *w, double repeats, struct growth growth)
 {
     const struct module *module = w->module;
-    if (growth.blocks && !w->head && !can_split_before(w->site))
+    if (growth.blocks && !growth.calls &&
+        (w->at.is_straight || (!w->head && !w->at.calls && !can_split_before(w->site))))
         return false;
-    uint32_t more_words =
-        growth.words + SLACK_WORDS + (writer_has_room(w) ? w->word_limit - module->word_count : 0);
+    uint32_t open = w->at.nesting + growth.nesting + w->at.calls + growth.calls;
+    uint32_t more_words = growth.words + SLACK_WORDS + open * CLOSING_WORDS +
+                          (writer_has_room(w) ? w->word_limit - module->word_count : 0);
     /* Statements that are still open have been granted blocks that they have not started yet. */
     uint32_t started = module->block_count - w->start.blocks;
     uint32_t unstarted = w->cx->granted.blocks > started ? w->cx->granted.blocks - started : 0;
@@ -113,6 +116,11 @@ bool writer_may_grow(struct writer *w, double repeats, struct growth growth)
                                  more.ids + module->bound - w->start.ids, more.blocks + started});
     w->word_limit += growth.words;
     return true;
+}
+
+void writer_make_room(struct writer *w, uint32_t words)
+{
+    writer_may_grow(w, 1, (struct growth){.words = w->at.statements ? words / 3 : words});
 }
 
 struct inst *writer_new_label(struct writer *w)
@@ -164,7 +172,7 @@ static bool write_statement(struct writer *w)
     return write_computation(w);
 }
 
-void write_statements(struct writer *w, uint32_t count)
+void write_jumping_statements(struct writer *w, uint32_t count)
 {
     w->at.statements++;
     for (uint32_t misses = 0; count && misses < STATEMENT_TRIES && writer_has_room(w);) {
@@ -173,6 +181,14 @@ void write_statements(struct writer *w, uint32_t count)
         misses += !is_written;
     }
     w->at.statements--;
+}
+
+void write_statements(struct writer *w, uint32_t count)
+{
+    struct exits exits = w->at.exits;
+    w->at.exits = (struct exits){0};
+    write_jumping_statements(w, count);
+    w->at.exits = exits;
 }
 
 bool apply_statement(struct step_context *cx, struct inst *site)

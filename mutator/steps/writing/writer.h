@@ -27,12 +27,29 @@ struct place {
     bool is_read_only;
 };
 
+enum exit_kind {
+    EXIT_BREAK,
+    EXIT_CONTINUE,
+    EXIT_SWITCH,
+    EXIT_RETURN,
+    EXIT_KINDS
+};
+
+/* Where a jump may go; see flow/join.h. */
+struct exits {
+    struct join *to[EXIT_KINDS];
+    struct inst *result_type; /* of a return; NULL for void */
+    struct demand result;
+};
+
 /* Where the cursor is, counted from the step's site. */
 struct position {
     uint32_t nesting, calls;
     uint32_t statements; /* those that it is inside of */
     double repeats;
     bool may_diverge; /* invocations that reach the site together may have parted */
+    bool is_straight; /* the block must not end here */
+    struct exits exits;
 };
 
 struct writer {
@@ -71,6 +88,12 @@ static inline bool writer_is_in_compute(const struct writer *w)
     return w->entry->words[0] == SpvExecutionModelGLCompute;
 }
 
+/* Whether every value is uniform. */
+static inline bool writer_is_alone(const struct writer *w)
+{
+    return w->invocations == 1 && writer_is_in_compute(w);
+}
+
 /* A step that writes is `STATEMENT(function)`, with a summary and a weight. The function gets a
  * writer at a site, or inside another statement. It returns false only if it changed nothing. */
 #define STATEMENT(function)                                                                        \
@@ -82,8 +105,11 @@ bool apply_statement(struct step_context *cx, struct inst *site);
 bool writer_open(struct writer *w, struct step_context *cx, struct inst *site);
 void writer_close(struct writer *w);
 
-/* Up to `count` statements: assignments to places, and those of any step in use. */
+/* Up to `count` statements: assignments to places, and those of any step in use. None jumps
+ * past the code that follows them. */
 void write_statements(struct writer *w, uint32_t count);
+/* The same, but they may break, continue or return. */
+void write_jumping_statements(struct writer *w, uint32_t count);
 
 /* Once this is false, the step has had its share: finish with as little as will do. */
 static inline bool writer_has_room(const struct writer *w)
@@ -94,6 +120,8 @@ static inline bool writer_has_room(const struct writer *w)
 /* Asks for blocks, nesting, calls, or more than about 100 words that no other function of the
  * writer adds. The code at the cursor may then run `repeats` times as often. */
 bool writer_may_grow(struct writer *w, double repeats, struct growth growth);
+/* Raises the step's share if it may, by less inside another statement. */
+void writer_make_room(struct writer *w, uint32_t words);
 /* How often all invocations together may run the code at the cursor. */
 double writer_runs(const struct writer *w);
 
