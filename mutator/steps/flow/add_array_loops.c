@@ -16,6 +16,7 @@ struct sweep {
     struct place arrays[MOST_ARRAYS];
     struct inst *element;
     uint32_t count, rank, length;
+    bool is_aligned; /* most subscripts are bare counters, so that most loops may be fused */
     struct counted_loop loops[MOST_RANK];
 };
 
@@ -23,6 +24,8 @@ static struct inst *write_subscript(struct writer *w, const struct sweep *sweep,
 {
     uint32_t loop = one_in(w->cx, 5) ? pick_below(w->cx, sweep->rank) : dimension;
     struct scoped_value count = sweep->loops[loop].count;
+    if (sweep->is_aligned && !one_in(w->cx, 6))
+        return count.value;
     if (count.known.range.span < sweep->length && !one_in(w->cx, 10))
         return write_affine_index(w, count, sweep->length);
     return constant_splat(w->module, count.value->type, pick_below(w->cx, sweep->length));
@@ -68,12 +71,12 @@ static void end_loops(struct writer *w, struct sweep *sweep)
 static void write_neighbours(struct writer *w, struct sweep *sweep)
 {
     struct loop_shape shapes[MOST_RANK];
-    uint32_t loops = 1 + pick_below(w->cx, MOST_LOOPS) / sweep->rank;
-    for (uint32_t n = 0; n < loops && (!n || writer_has_room(w)); n++) {
+    uint32_t loops = one_in(w->cx, 4) ? 1 : MOST_LOOPS - !one_in(w->cx, 4);
+    for (uint32_t n = 0; n < loops && (n < 2 || writer_has_room(w)); n++) {
         for (uint32_t i = 0; i < sweep->rank; i++) {
             if (!n || one_in(w->cx, 5)) {
                 uint32_t steps = 2 + pick_below(w->cx, sweep->length - 1);
-                shapes[i] = pick_canonical_loop(w, steps, !one_in(w->cx, 3));
+                shapes[i] = pick_canonical_loop(w, steps, sweep->is_aligned || one_in(w->cx, 2));
             }
             counted_loop_begin(w, &sweep->loops[i], shapes[i]);
         }
@@ -140,6 +143,7 @@ static bool add_array_loops(struct writer *w)
         return false;
     struct sweep sweep = {.count = 1 + pick_below(w->cx, MOST_ARRAYS)};
     sweep.rank = most >= (MOST_SIDE + 1) * (MOST_SIDE + 1) - 1 && one_in(w->cx, 4) ? 2 : 1;
+    sweep.is_aligned = one_in(w->cx, 3);
     uint32_t longest = sweep.rank > 1 ? MOST_SIDE : most < MOST_LENGTH ? most : MOST_LENGTH;
     sweep.length = LEAST_LENGTH + pick_below(w->cx, longest - LEAST_LENGTH + 1);
     uint32_t repeats = (sweep.length + 1) * (sweep.rank > 1 ? sweep.length + 1 : 1);
@@ -155,6 +159,6 @@ static bool add_array_loops(struct writer *w)
 
 const struct step step_add_array_loops = {
     .summary = "Adds neighbouring and nested loops that read and write overlapping arrays.",
-    .weight = 12,
+    .weight = 20,
     STATEMENT(add_array_loops),
 };

@@ -9,7 +9,7 @@ static bool add_branch(struct writer *w)
     struct writer_scope scope = registers_open(w);
     writer_make_room(w, 90);
     /* Should the registers have used up the budget, they are still a change. */
-    flow_write_if(w);
+    flow_write_if(w, NULL);
     registers_close(w, scope);
     return true;
 }

@@ -10,14 +10,17 @@ static bool add_loop(struct writer *w)
     if (!most || !loop_shape_may_grow(w, 1, 1, steps + 1, 0))
         return false;
     struct writer_scope scope = registers_open(w);
-    /* An invariant condition. */
-    if (one_in(w->cx, 3))
-        write_condition(w, !one_in(w->cx, 4));
-    struct loop_shape shape = one_in(w->cx, 4) ? pick_canonical_loop(w, steps, one_in(w->cx, 2))
+    struct inst *invariant = one_in(w->cx, 3) ? write_condition(w, true) : NULL;
+    struct loop_shape shape = one_in(w->cx, 3) ? pick_canonical_loop(w, steps, one_in(w->cx, 2))
                                                : pick_irregular_loop(w, steps);
     struct counted_loop loop;
     counted_loop_begin(w, &loop, shape);
     writer_make_room(w, 150);
+    /* These are what a loop is unswitched on, and peeled for. */
+    if (invariant)
+        flow_write_if(w, invariant);
+    if (!shape.is_irregular && steps > 1 && !one_in(w->cx, 3))
+        flow_write_if(w, flow_write_comparison(w, loop.count));
     flow_write_body(w);
     /* Whatever the body does, the trips should show. */
     if (!w->places.at[0].is_read_only && one_in(w->cx, 2))

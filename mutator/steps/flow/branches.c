@@ -32,6 +32,17 @@ struct scoped_value flow_pick_decider(struct writer *w, SpvOp op)
     return (struct scoped_value){0};
 }
 
+struct inst *flow_write_comparison(struct writer *w, struct scoped_value scoped)
+{
+    struct range_of_integers range = scoped.known.range;
+    struct inst *pivot = constant_splat(w->module, scoped.value->type,
+                                        range.first + pick_below(w->cx, (uint32_t)range.span + 1));
+    SpvOp op = SpvOpIEqual + pick_below(w->cx, SpvOpSLessThanEqual - SpvOpIEqual + 1);
+    struct args sides =
+        one_in(w->cx, 4) ? ARGS(ID(pivot), ID(scoped.value)) : ARGS(ID(scoped.value), ID(pivot));
+    return build_args(&w->b, op, type_bool(w->module), sides);
+}
+
 /* Often one that a loop can be unswitched on, or that holds for only some of its trips. */
 static struct inst *write_branch_condition(struct writer *w)
 {
@@ -44,15 +55,7 @@ static struct inst *write_branch_condition(struct writer *w)
         return scoped.value;
     if (!one_in(w->cx, 3))
         scoped = flow_pick_decider(w, SpvOpTypeInt);
-    if (!scoped.value)
-        return write_condition(w, must_be_uniform(w));
-    struct range_of_integers range = scoped.known.range;
-    struct inst *pivot = constant_splat(w->module, scoped.value->type,
-                                        range.first + pick_below(w->cx, (uint32_t)range.span + 1));
-    SpvOp op = SpvOpIEqual + pick_below(w->cx, SpvOpSLessThanEqual - SpvOpIEqual + 1);
-    struct args sides =
-        one_in(w->cx, 4) ? ARGS(ID(pivot), ID(scoped.value)) : ARGS(ID(scoped.value), ID(pivot));
-    return build_args(&w->b, op, type_bool(w->module), sides);
+    return scoped.value ? flow_write_comparison(w, scoped) : write_condition(w, must_be_uniform(w));
 }
 
 void flow_open_selection(struct writer *w, const struct join *merge)
@@ -122,13 +125,13 @@ static void choose_either_way(struct writer *w, struct inst *condition, struct j
     join_choose(w, condition, swaps ? other : one, swaps ? one : other);
 }
 
-bool flow_write_if_before(struct writer *w, struct join *merge)
+bool flow_write_if_before(struct writer *w, struct inst *condition, struct join *merge)
 {
     if (!flow_may_branch(w, 3))
         return false;
     struct position at = w->at;
     flow_pick_divergence(w);
-    struct inst *condition = write_branch_condition(w);
+    condition = condition ? condition : write_branch_condition(w);
     *merge = join_new(w);
     struct join then = join_new(w);
     bool has_else = one_in(w->cx, 2);
@@ -142,10 +145,10 @@ bool flow_write_if_before(struct writer *w, struct join *merge)
     return true;
 }
 
-bool flow_write_if(struct writer *w)
+bool flow_write_if(struct writer *w, struct inst *condition)
 {
     struct join merge;
-    if (!flow_write_if_before(w, &merge))
+    if (!flow_write_if_before(w, condition, &merge))
         return false;
     join_start(w, &merge);
     return true;
@@ -178,7 +181,7 @@ void flow_write_body(struct writer *w)
 {
     for (uint32_t count = 1 + pick_below(w->cx, 3); count && writer_has_room(w); count--) {
         uint32_t form = pick_below(w->cx, 8);
-        if (form < 2 && flow_write_if(w))
+        if (form < 2 && flow_write_if(w, NULL))
             continue;
         if (form == 2 || form == 3)
             flow_write_jump(w);

@@ -77,7 +77,7 @@ static void write_inductions(struct writer *w, struct counted_loop *loop)
 static void start_header(struct writer *w, struct counted_loop *loop)
 {
     struct join entry;
-    if (!now_and_then(w, loop, 8) || !flow_write_if_before(w, &entry)) {
+    if (!now_and_then(w, loop, 8) || !flow_write_if_before(w, NULL, &entry)) {
         entry = join_new(w);
         join_branch(w, &entry);
     }

@@ -1,4 +1,4 @@
-/* clang-format off */
+/* This folder's part of mutator/steps/list.h. */
 STEP("flow", "add-branch", step_add_branch)
 STEP("flow", "add-switch", step_add_switch)
 STEP("flow", "add-loop", step_add_loop)
