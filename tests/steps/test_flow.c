@@ -3,6 +3,8 @@
 #include "mutator/steps/flow/loop_shape.h"
 #include "tests/steps/cases.h"
 
+extern const struct step step_add_loop, step_add_function, step_add_switch;
+
 enum {
     MODULES = 200,
     MOST_STEPS = 24,
@@ -74,6 +76,7 @@ static struct spvmut_bytes flow_with_barriers(struct spvmut_bytes empty, uint64_
 {
     static const struct step barrier = {.write = write_barrier};
     static const struct listed_step listed_barrier = {.step = &barrier};
+    const struct step *outermost[] = {&step_add_loop, &step_add_function, &step_add_switch};
     struct module *module = parsed(empty);
     step_choices statements = {0};
     for (uint32_t i = 0; i < step_count; i++)
@@ -87,7 +90,7 @@ static struct spvmut_bytes flow_with_barriers(struct spvmut_bytes empty, uint64_
                               .budget = &default_budget,
                               .profile = &profile,
                               .statements = &statements,
-                              .step = statements.at[2 * seed % statements.count]->step,
+                              .step = outermost[seed % COUNT_OF(outermost)],
                               .random = {seed}};
     assert_true(apply_statement(&cx, first_with_op(module, SpvOpReturn)));
     uint32_t *words = arena_array(module->arena, uint32_t, module->word_count);

@@ -20,9 +20,9 @@ static struct inst *write_mix(struct writer *w, struct inst *a, struct inst *b)
 }
 
 /* Each is a product with the one before, so that none is cheap to compute again. */
-static void write_vectors(struct writer *w, struct inst **vectors, uint32_t count)
+static void write_vectors(struct writer *w, struct inst *type, struct inst **vectors,
+                          uint32_t count)
 {
-    struct inst *type = type_of_shape(w, pick_kind(w, KINDS_INT), LANES, 1);
     struct inst *seed = write_input(w, type, any_value(true));
     struct inst *index = write_input(w, type_scalar(type), any_value(true));
     struct inst *value = build_insert(&w->b, seed, pick_below(w->cx, LANES), index);
@@ -60,7 +60,8 @@ static bool add_register_pressure(struct writer *w)
         !loop_shape_may_grow(w, 1, 1, STEPS + 1, count * WORDS_PER_VECTOR))
         return false;
     struct inst *vectors[MOST_VECTORS];
-    write_vectors(w, vectors, count);
+    struct inst *type = type_of_shape(w, pick_kind(w, KINDS_INT), LANES, 1);
+    write_vectors(w, type, vectors, count);
     if (one_in(w->cx, 3)) {
         carry_round_loop(w, vectors, count);
     } else {
@@ -68,8 +69,8 @@ static bool add_register_pressure(struct writer *w)
         w->word_limit = w->module->word_count + count;
         (one_in(w->cx, 2) ? step_add_loop : step_add_function).write(w);
     }
-    struct inst *sum = vectors[count - 1];
-    for (uint32_t i = count - 1; i--;)
+    struct inst *sum = write_input(w, type, any_value(true));
+    for (uint32_t i = count; i--;)
         sum = write_mix(w, sum, vectors[i]);
     observe(w, sum);
     return true;

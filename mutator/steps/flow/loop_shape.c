@@ -3,7 +3,7 @@
 #include "mutator/steps/writing/types.h"
 
 enum {
-    MOST_RUNS = 400,
+    MOST_RUNS = 256, /* in all invocations, so that an interpreter has the fuel */
     MOST_STEPS = 24,
     BLOCKS = 6,
 };
