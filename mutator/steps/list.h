@@ -19,6 +19,7 @@
 #include "mutator/steps/cooperation/list.h"
 #include "mutator/steps/crossover/list.h"
 #include "mutator/steps/flow/list.h"
+#include "mutator/steps/storage/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
 #include "mutator/steps/breaks/list.h"

@@ -1,27 +1,5 @@
 #include "mutator/steps/memory/variable_pointers.h"
 
-enum {
-    MOST_USES = 256
-};
-
-/* Like `type`, with that ArrayStride. Nothing removes a decorated type, so it is made once.
- * NULL if there are too many to look through. */
-static struct inst *strided_pointer(struct module *module, struct inst *type, uint32_t stride)
-{
-    uint32_t looked = 0;
-    foreach_use (use, type_pointee(type)) {
-        if (++looked > MOST_USES)
-            return NULL;
-        if (type_points_into(use->user, type->words[0]) &&
-            decoration_literal_of(use->user, SpvDecorationArrayStride) == stride)
-            return use->user;
-    }
-    struct inst *strided = inst_create(module, SpvOpTypePointer, NULL, args_of(module, type, 0));
-    inst_place_in_section(module, strided, SECTION_DECLARATIONS);
-    add_literal_decoration(module, strided, SpvDecorationArrayStride, stride);
-    return strided;
-}
-
 /* &a[i] becomes &a[0] + i. */
 static bool offset_pointer(struct step_context *cx, struct inst *site)
 {
@@ -30,14 +8,8 @@ static bool offset_pointer(struct step_context *cx, struct inst *site)
     if (!array)
         return false;
     struct requirement needed = variable_pointer_requirement(cx->module, chain);
-    uint32_t stride = decoration_literal_of(array, SpvDecorationArrayStride);
-    bool is_buffer = type_points_into(chain->type, SpvStorageClassStorageBuffer);
-    /* With explicit layouts, even a pointer to shared memory would need a stride. */
-    if (is_buffer != (stride != NO_LITERAL) || !may_require(cx, needed) ||
-        (!is_buffer &&
-         module_has_capability(cx->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR)))
-        return false;
-    struct inst *type = is_buffer ? strided_pointer(cx->module, chain->type, stride) : chain->type;
+    struct inst *type =
+        may_require(cx, needed) ? variable_pointer_strided(cx->module, chain->type, array) : NULL;
     if (!type)
         return false;
 

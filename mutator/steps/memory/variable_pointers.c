@@ -1,7 +1,8 @@
 #include "mutator/steps/memory/variable_pointers.h"
 
 enum {
-    MOST_OPERANDS = 8
+    MOST_OPERANDS = 8,
+    MOST_USES = 256
 };
 
 /* A matrix's layout is in its struct, which a variable pointer has lost sight of. */
@@ -50,4 +51,35 @@ struct inst *variable_pointer_array(const struct inst *chain)
         return NULL;
     struct inst *type = chain_type_after(chain, chain->word_count - 2U);
     return type && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray) ? type : NULL;
+}
+
+/* Like `type`, with that ArrayStride. Nothing removes a decorated type, so it is made once.
+ * NULL if there are too many to look through. */
+static struct inst *strided_pointer(struct module *module, struct inst *type, uint32_t stride)
+{
+    uint32_t looked = 0;
+    foreach_use (use, type_pointee(type)) {
+        if (++looked > MOST_USES)
+            return NULL;
+        if (type_points_into(use->user, type->words[0]) &&
+            decoration_literal_of(use->user, SpvDecorationArrayStride) == stride)
+            return use->user;
+    }
+    struct inst *strided = inst_create(module, SpvOpTypePointer, NULL, args_of(module, type, 0));
+    inst_place_in_section(module, strided, SECTION_DECLARATIONS);
+    add_literal_decoration(module, strided, SpvDecorationArrayStride, stride);
+    return strided;
+}
+
+struct inst *variable_pointer_strided(struct module *module, struct inst *type,
+                                      const struct inst *array)
+{
+    uint32_t stride = decoration_literal_of(array, SpvDecorationArrayStride);
+    bool is_buffer = type_points_into(type, SpvStorageClassStorageBuffer);
+    /* With explicit layouts, even a pointer to shared memory would need a stride. */
+    if (is_buffer != (stride != NO_LITERAL) ||
+        (!is_buffer &&
+         module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR)))
+        return NULL;
+    return is_buffer ? strided_pointer(module, type, stride) : type;
 }

@@ -12,3 +12,7 @@ struct requirement variable_pointer_requirement(const struct module *module,
 
 /* The array that an access chain's last index chooses from, or NULL. */
 struct inst *variable_pointer_array(const struct inst *chain);
+/* What the type of a pointer to an element of that array must be for OpPtrAccessChain. NULL, with
+ * nothing changed, if there is none. */
+struct inst *variable_pointer_strided(struct module *module, struct inst *type,
+                                      const struct inst *array);
