@@ -19,6 +19,9 @@ static bool can_be_shared(const struct inst *inst)
     case SpvOpTypeFloat:
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
+    case SpvOpTypeImage:
+    case SpvOpTypeSampler:
+    case SpvOpTypeSampledImage:
     case SpvOpTypeFunction:
         return true;
     case SpvOpTypeArray:

@@ -1,10 +1,13 @@
 /* This folder's part of mutator/steps/list.h. */
 STEP("storage", "access-neighbours", step_access_neighbours)
+STEP("storage", "access-storage-image", step_access_storage_image)
 STEP("storage", "add-aliases", step_add_aliases)
 STEP("storage", "add-array", step_add_array)
 STEP("storage", "add-buffer", step_add_buffer)
+STEP("storage", "add-derivative", step_add_derivative)
 STEP("storage", "add-empty-structs", step_add_empty_structs)
 STEP("storage", "copy-aggregate", step_copy_aggregate)
 STEP("storage", "read-variable", step_read_variable)
+STEP("storage", "sample-image", step_sample_image)
 STEP("storage", "split-float-into-memory", step_split_float_into_memory)
 STEP("storage", "use-some-parts", step_use_some_parts)

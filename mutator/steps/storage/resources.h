@@ -22,8 +22,7 @@ struct inst *resource_pick(struct writer *w, inst_test *test);
 /* Whether the module is sure to have no global variable that passes it. */
 bool resource_is_absent(const struct module *module, inst_test *test);
 
-/* Whether that many more descriptors fit at two new bindings or fewer, with room left for the
- * reserved buffers. */
+/* Whether that many more descriptors fit, with room left for the reserved buffers. */
 bool resource_may_add(struct writer *w, enum resource_kind kind, uint32_t count);
 /* At a free binding, or at that of `twin` if it is not NULL. */
 struct inst *resource_declare(struct writer *w, SpvStorageClass storage, struct inst *type,
