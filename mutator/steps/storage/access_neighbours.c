@@ -12,16 +12,15 @@ static bool is_small(const struct inst *type)
 
 static bool has_small_members(const struct inst *type)
 {
-    return type_member(type, 0) && is_small(type_member(type, type->op == SpvOpTypeStruct
-                                                                  ? type->word_count / 2U
-                                                                  : 0));
+    const struct inst *middle = type_member(type, type_member_count(type) / 2);
+    return middle && is_small(middle);
 }
 
 /* Pointers to a run of members, in either direction. Returns how many. */
 static uint32_t point_to_run(struct writer *w, struct place place, struct inst *whole,
                              struct inst **pointers)
 {
-    uint32_t length = storage_length(place, whole);
+    uint32_t length = place_length_of(&place, whole);
     uint32_t count = 2 + pick_below(w->cx, MOST_ACCESSES - 1);
     count = count < length ? count : length;
     struct inst *base = write_pointer_into(w, place, whole);

@@ -33,7 +33,7 @@ static struct inst *write_offset(struct writer *w, struct place place, struct in
     struct inst *type = array ? variable_pointer_strided(w->module, chain->type, array) : NULL;
     if (!type)
         return NULL;
-    uint32_t length = storage_length(place, array);
+    uint32_t length = place_length_of(&place, array);
     uint32_t start = one_in(w->cx, 2) ? 0 : pick_below(w->cx, length);
     struct args args = args_of(w->module, chain, 0);
     args.at[args.count - 1] = ID(constant_uint32(w->module, start));

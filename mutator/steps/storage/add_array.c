@@ -39,8 +39,8 @@ static bool add_array(struct writer *w)
     struct inst *type = intern(module, SpvOpTypeArray, NULL, ARGS(ID(element), ID(length)));
     if (one_in(w->cx, 4))
         type = intern(module, SpvOpTypeStruct, NULL, ARGS(ID(type), ID(element)));
-    struct place place = {storage_new_variable(w, type, constant_null(module, type)),
-                          any_value(one_in(w->cx, 2)), least};
+    struct place place = {.holds = any_value(one_in(w->cx, 2)), .least_length = least};
+    place.home = storage_new_variable(w, type, constant_null(module, type));
 
     struct inst *array =
         type->op == SpvOpTypeStruct ? storage_point_to_member(w, place.home, 0) : place.home;

@@ -57,8 +57,8 @@ static void copy_part(struct writer *w, struct place source, struct inst *part)
 {
     struct inst *type = plain_like(w, part);
     type = one_in(w->cx, 4) ? pick_twin_type(w->cx, type) : type;
-    struct place copy = {storage_new_variable(w, type, NULL), source.holds,
-                         .is_read_only = source.is_read_only || !one_in(w->cx, 3)};
+    struct place copy = {storage_new_variable(w, type, NULL), source.holds};
+    copy.is_read_only = source.is_read_only || !one_in(w->cx, 3);
     struct inst *from = write_pointer_into(w, source, part);
     write_copy(w, copy.home, from, true);
 
@@ -69,6 +69,8 @@ static void copy_part(struct writer *w, struct place source, struct inst *part)
         storage_fill(w, changed);
     }
     place_add(w, copy);
+    if (one_in(w->cx, 2))
+        observe(w, build_load(&w->b, write_pointer_into(w, copy, pick_part_type(w, &copy))));
     if (!writer_has_room(w) || !one_in(w->cx, 4) || !storage_use_copy(w, copy))
         write_statements(w, pick_below(w->cx, 3));
     if (!source.is_read_only && writer_has_room(w) && one_in(w->cx, 4))
@@ -79,7 +81,7 @@ static void copy_part(struct writer *w, struct place source, struct inst *part)
 
 bool storage_use_copy(struct writer *w, struct place place)
 {
-    struct inst *part = one_in(w->cx, 2) ? storage_pick_part(w, place, is_small_array) : NULL;
+    struct inst *part = one_in(w->cx, 3) ? NULL : storage_pick_part(w, place, is_small_array);
     part = part ? part : storage_pick_part(w, place, storage_is_small_aggregate);
     if (!part || !storage_may_write(w, WORDS))
         return false;
@@ -89,12 +91,23 @@ bool storage_use_copy(struct writer *w, struct place place)
     return true;
 }
 
+/* An array that nothing ever stores to, so that a compiler may read it in place of a copy. */
+static struct place write_table(struct writer *w)
+{
+    struct inst *type = storage_pick_aggregate(w);
+    if (type->op != SpvOpTypeArray)
+        type = intern(w->module, SpvOpTypeArray, NULL,
+                      ARGS(ID(type), ID(constant_uint32(w->module, 2))));
+    struct demand holds = any_value(true);
+    return (struct place){storage_new_variable(w, type, pick_literal(w, type, holds)), holds,
+                          .is_read_only = true};
+}
+
 static bool copy_aggregate(struct writer *w)
 {
     if (!storage_may_write(w, WORDS))
         return false;
-    struct place source = storage_pick_place(w, storage_is_small_aggregate, false);
-    source.is_read_only |= one_in(w->cx, 3);
+    struct place source = one_in(w->cx, 3) ? write_table(w) : storage_pick_place(w, storage_is_small_aggregate, false);
     if (!storage_use_copy(w, source) || !source.is_read_only)
         observe_place(w, source);
     return true;

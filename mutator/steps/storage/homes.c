@@ -72,17 +72,11 @@ struct place storage_new_place(struct writer *w, struct inst *type, struct deman
     return place;
 }
 
-uint32_t storage_length(struct place place, const struct inst *type)
-{
-    uint32_t count = type_member_count(type);
-    return count || !type_member(type, 0) ? count : place.least_length;
-}
-
 struct inst *storage_pick_part(struct writer *w, struct place place, inst_test *test)
 {
     struct inst *found = NULL;
     for (struct inst *type = place_type(&place); type;
-         type = type_member(type, pick_below(w->cx, storage_length(place, type))))
+         type = type_member(type, pick_below(w->cx, place_length_of(&place, type))))
         if (test(type) && (!found || one_in(w->cx, 2)))
             found = type;
     return found;

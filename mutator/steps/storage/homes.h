@@ -21,8 +21,6 @@ struct place storage_pick_place(struct writer *w, inst_test *part_test, bool mus
 /* The type of the place, or of a member at any depth, that passes the test. It may miss one, and
  * then returns NULL. Changes nothing. */
 struct inst *storage_pick_part(struct writer *w, struct place place, inst_test *test);
-/* The members of a type in that place that are sure to exist. */
-uint32_t storage_length(struct place place, const struct inst *type);
 /* `member` is the type that the index leads to. */
 struct inst *storage_point_to(struct writer *w, struct inst *base, struct inst *index,
                               struct inst *member);

@@ -9,7 +9,7 @@ enum {
     OBSERVED_PARTS = 4,
 };
 
-static uint32_t length_of(const struct place *place, const struct inst *type)
+uint32_t place_length_of(const struct place *place, const struct inst *type)
 {
     uint32_t count = type_member_count(type);
     return count || !type_member(type, 0) ? count : place->least_length;
@@ -32,10 +32,10 @@ struct place write_variable(struct writer *w, struct inst *type, struct demand h
 struct inst *pick_part_type(struct writer *w, const struct place *place)
 {
     struct inst *type = place_type(place);
-    while (length_of(place, type) &&
+    while (place_length_of(place, type) &&
            (!type_is_plain(type) || type->plain_size > MOST_WHOLE_SIZE || one_in(w->cx, 2) ||
             (!type_is_vector(type) && one_in(w->cx, 2))))
-        type = type_member(type, pick_below(w->cx, length_of(place, type)));
+        type = type_member(type, pick_below(w->cx, place_length_of(place, type)));
     return type;
 }
 
@@ -59,7 +59,7 @@ struct inst *write_pointer_into(struct writer *w, struct place place, struct ins
         bool is_struct = type->op == SpvOpTypeStruct;
         uint32_t member = is_struct ? pick_member_holding(w, type, part) : 0;
         args_add(&chain, ID(is_struct ? constant_uint32(w->module, member)
-                                      : write_index(w, length_of(&place, type))));
+                                      : write_index(w, place_length_of(&place, type))));
         type = type_member(type, member);
         if (type != part && (chain.count > MOST_INDICES || one_in(w->cx, 6))) {
             chain.at[0] = ID(build_chain(w, chain, type));

@@ -36,6 +36,8 @@ static inline void write_place(struct writer *w, struct place *place, struct ins
         place->home = value;
 }
 
+/* How many members a type in that place is sure to have. */
+uint32_t place_length_of(const struct place *place, const struct inst *type);
 /* The type of the place or of a member at any depth, which is plain. */
 struct inst *pick_part_type(struct writer *w, const struct place *place);
 /* A pointer to some part of that type, for a place in memory. */
