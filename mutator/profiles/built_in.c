@@ -74,7 +74,7 @@
     "limit storage-buffers 8\n"                                                                    \
     "limit push-constant-bytes 0\n"                                                                \
     "limit fragment-outputs 8\n"                                                                   \
-    "lacks combined-samplers descriptor-arrays texel-buffers vertex-stores\n"                      \
+    "lacks combined-samplers descriptor-arrays texel-buffers free-layouts vertex-stores\n"         \
     "lacks vertex-subgroups fragment-subgroups subgroup-extended-types\n"
 
 #define START PROFILE_START "\n"

@@ -26,6 +26,7 @@ static const char *const lack_names[LACKS_COUNT] = {
     [LACKS_COMBINED_SAMPLERS] = "combined-samplers",
     [LACKS_DESCRIPTOR_ARRAYS] = "descriptor-arrays",
     [LACKS_TEXEL_BUFFERS] = "texel-buffers",
+    [LACKS_FREE_LAYOUTS] = "free-layouts",
     [LACKS_VERTEX_STORES] = "vertex-stores",
     [LACKS_FRAGMENT_STORES] = "fragment-stores",
     [LACKS_VERTEX_SUBGROUPS] = "vertex-subgroups",

@@ -44,7 +44,7 @@ static void shape_is_written_and_defined(void **state)
 {
     const struct written *shape = *state;
     struct spvmut_bytes module = module_from((struct module_text){
-        4, "OpCapability VariablePointers\n", .header = COMPUTE("4")});
+        4, "OpCapability VariablePointers\n", .header = COMPUTE("4"), .body = ""});
     struct spvmut *mutator = writer_of(shape->step, "2", NULL);
     size_t counts[COUNT_OF(shape->ops)] = {0};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
@@ -84,7 +84,7 @@ static void a_buffer_is_read_only_where_nothing_can_race(void **state)
 
 static void a_fragment_shader_gets_no_writable_buffer(void **state)
 {
-    struct spvmut_bytes module = module_from((struct module_text){3, .header = FRAGMENT});
+    struct spvmut_bytes module = module_from((struct module_text){3, .header = FRAGMENT, .body = ""});
     struct spvmut *mutator = writer_of("add-buffer", "2", NULL);
     size_t buffers = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
@@ -103,7 +103,7 @@ static void a_fragment_shader_gets_no_writable_buffer(void **state)
 
 static void buffers_fill_the_profile_and_no_more(void **state)
 {
-    struct spvmut_bytes module = module_from((struct module_text){0, .header = COMPUTE("1")});
+    struct spvmut_bytes module = module_from((struct module_text){0, .header = COMPUTE("1"), .body = ""});
     struct spvmut *mutator = writer_of("add-buffer", "12", "vulkan1.0");
     uint64_t most = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {

@@ -3,7 +3,7 @@
 
 enum {
     MOST_SCALARS = 2048, /* that all runs together must clear */
-    WORDS = 160
+    WORDS = 240
 };
 
 /* At least `least`, whatever value a pipeline gives. */
@@ -19,6 +19,14 @@ static struct inst *write_special_length(struct writer *w, uint32_t least)
     struct inst *mask = constant_splat(module, type, 3);
     struct inst *more = declare_spec_op(module, SpvOpBitwiseAnd, type, ARGS(ID(given), ID(mask)));
     return declare_spec_op(module, SpvOpIAdd, type, ARGS(ID(more), ID(bound)));
+}
+
+static void fill_surely_present(struct writer *w, struct place place, struct inst *array)
+{
+    for (uint32_t i = 0; i < place.least_length; i++)
+        storage_fill(w, storage_seen_through(place, storage_point_to_member(w, array, i)));
+    if (array != place.home)
+        storage_fill(w, storage_seen_through(place, storage_point_to_member(w, place.home, 1)));
 }
 
 static bool add_array(struct writer *w)
@@ -40,10 +48,13 @@ static bool add_array(struct writer *w)
     if (one_in(w->cx, 4))
         type = intern(module, SpvOpTypeStruct, NULL, ARGS(ID(type), ID(element)));
     struct place place = {.holds = any_value(one_in(w->cx, 2)), .least_length = least};
-    place.home = storage_new_variable(w, type, constant_null(module, type));
-
+    /* Translators to other languages cannot spell a null of unknown length. */
+    bool starts_null = !is_special || (w->cx->profile->allows_unlisted && one_in(w->cx, 3));
+    place.home = storage_new_variable(w, type, starts_null ? constant_null(module, type) : NULL);
     struct inst *array =
         type->op == SpvOpTypeStruct ? storage_point_to_member(w, place.home, 0) : place.home;
+    if (!starts_null)
+        fill_surely_present(w, place, array);
     struct inst *index = is_special && one_in(w->cx, 2)
                              ? write_pure(w, SpvOpISub, length->type,
                                           ARGS(ID(length), ID(constant_uint32(module, 1))))

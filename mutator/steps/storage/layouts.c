@@ -48,9 +48,15 @@ static uint32_t aggregate_alignment(const struct layout_rules *rules, uint32_t a
     return rules->is_uniform_block ? round_up(alignment, ROW_BYTES) : alignment;
 }
 
+static bool is_free(const struct writer *w)
+{
+    return !profile_lacks(w->cx->profile, LACKS_FREE_LAYOUTS);
+}
+
 static uint32_t pick_padding(struct writer *w, const struct layout_rules *rules, uint32_t alignment)
 {
-    return rules->storage != SpvStorageClassPushConstant && one_in(w->cx, 6) ? alignment : 0;
+    bool may_pad = rules->storage != SpvStorageClassPushConstant && is_free(w);
+    return may_pad && one_in(w->cx, 6) ? alignment : 0;
 }
 
 static struct laid_out pick_numeric(struct writer *w, const struct layout_rules *rules)
@@ -63,7 +69,7 @@ static struct laid_out pick_numeric(struct writer *w, const struct layout_rules 
     bool is_matrix = rows > 1 && floats >> kind & 1 && one_in(w->cx, 2);
     uint32_t columns = is_matrix ? 2 + pick_below(w->cx, 3) : 1;
     struct laid_out result = {type_of_shape(w, kind, rows, columns), rows * bytes,
-                              .is_row_major = is_matrix && one_in(w->cx, 2)};
+                              .is_row_major = is_matrix && is_free(w) && one_in(w->cx, 2)};
     uint32_t lanes = result.is_row_major ? columns : rows;
     result.alignment = (lanes == 3 ? 4 : lanes) * bytes;
     if (is_matrix) {

@@ -88,7 +88,10 @@ static bool read_variable(struct writer *w)
     bool is_buffer = !type_is_private_pointer(home->type) && storage != SpvStorageClassInput;
     bool is_constant = is_buffer && is_never_written(home);
     bool may_race = is_buffer && !is_constant && (w->invocations > 1 || !writer_is_in_compute(w));
-    if (may_race || (storage == SpvStorageClassPushConstant && survey.has_arrays) ||
+    /* Elsewhere a parameter may point to it, and a compiler may assume that none does. */
+    bool may_alias = storage == SpvStorageClassPrivate && !home->block &&
+                     function_definition(w->b.after->block->function) != operand(w->entry, 1);
+    if (may_race || may_alias || (storage == SpvStorageClassPushConstant && survey.has_arrays) ||
         !storage_may_write(w, WORDS))
         return false;
 
