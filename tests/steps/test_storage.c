@@ -57,17 +57,16 @@ static void shape_is_written_and_defined(void **state)
         assert_int_not_equal(counts[i], 0);
 }
 
-
 static struct spvmut_bytes with_buffer(const char *entry_point, const char *decoration)
 {
     const char *layout = "OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\n"
                          "OpDecorate %buffer DescriptorSet 0\nOpDecorate %buffer Binding 0\n";
-    return module_from((struct module_text){
-        3, .header = joined(entry_point, joined(layout, decoration)),
-        .declarations = "%block = OpTypeStruct %uint\n"
-                        "%pointer = OpTypePointer StorageBuffer %block\n"
-                        "%buffer = OpVariable %pointer StorageBuffer\n",
-        .body = "%whole = OpLoad %block %buffer\n"});
+    return module_from(
+        (struct module_text){3, .header = joined(entry_point, joined(layout, decoration)),
+                             .declarations = "%block = OpTypeStruct %uint\n"
+                                             "%pointer = OpTypePointer StorageBuffer %block\n"
+                                             "%buffer = OpVariable %pointer StorageBuffer\n",
+                             .body = "%whole = OpLoad %block %buffer\n"});
 }
 
 static void a_buffer_is_read_only_where_nothing_can_race(void **state)
@@ -84,7 +83,8 @@ static void a_buffer_is_read_only_where_nothing_can_race(void **state)
 
 static void a_fragment_shader_gets_no_writable_buffer(void **state)
 {
-    struct spvmut_bytes module = module_from((struct module_text){3, .header = FRAGMENT, .body = ""});
+    struct spvmut_bytes module =
+        module_from((struct module_text){3, .header = FRAGMENT, .body = ""});
     struct spvmut *mutator = writer_of("add-buffer", "2", NULL);
     size_t buffers = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
@@ -103,7 +103,8 @@ static void a_fragment_shader_gets_no_writable_buffer(void **state)
 
 static void buffers_fill_the_profile_and_no_more(void **state)
 {
-    struct spvmut_bytes module = module_from((struct module_text){0, .header = COMPUTE("1"), .body = ""});
+    struct spvmut_bytes module =
+        module_from((struct module_text){0, .header = COMPUTE("1"), .body = ""});
     struct spvmut *mutator = writer_of("add-buffer", "12", "vulkan1.0");
     uint64_t most = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
@@ -117,9 +118,10 @@ static void buffers_fill_the_profile_and_no_more(void **state)
 
 static void no_derivative_follows_a_discard(void **state)
 {
-    struct spvmut_bytes module = module_from((struct module_text){
-        3, .header = FRAGMENT, .declarations = "%bool = OpTypeBool\n%c = OpSpecConstantFalse %bool\n",
-        .body = SELECTION("%c", "OpKill")});
+    struct spvmut_bytes module = module_from(
+        (struct module_text){3, .header = FRAGMENT,
+                             .declarations = "%bool = OpTypeBool\n%c = OpSpecConstantFalse %bool\n",
+                             .body = SELECTION("%c", "OpKill")});
     struct spvmut *mutator = writer_of("add-derivative", "1", NULL);
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct module *mutant = parsed(mutant_of(mutator, module, seed));

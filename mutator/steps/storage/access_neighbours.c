@@ -58,8 +58,8 @@ bool storage_use_neighbours(struct writer *w, struct place place)
         loaded[i] = build_load(&w->b, pointers[i]);
         /* Accesses cannot be merged across a store that may be to one of them. */
         if (!place.is_read_only && writer_has_room(w) && one_in(w->cx, 8))
-            storage_fill(w, storage_seen_through(
-                                place, write_pointer_into(w, place, loaded[i]->type)));
+            storage_fill(
+                w, storage_seen_through(place, write_pointer_into(w, place, loaded[i]->type)));
     }
     for (uint32_t i = 0; stores && i < count; i++) {
         struct inst *next = loads ? loaded[(i + 1) % count] : NULL;

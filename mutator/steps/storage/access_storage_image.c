@@ -22,11 +22,11 @@ static struct inst *declare_image(struct writer *w)
         enum scalar_kind kind;
         SpvImageFormat format;
     } formats[] = {
-        {KIND_U32, SpvImageFormatR32ui},    {KIND_U32, SpvImageFormatRgba32ui},
-        {KIND_U32, SpvImageFormatRgba8ui},  {KIND_S32, SpvImageFormatR32i},
-        {KIND_S32, SpvImageFormatRgba32i},  {KIND_S32, SpvImageFormatRgba16i},
-        {KIND_F32, SpvImageFormatR32f},     {KIND_F32, SpvImageFormatRgba32f},
-        {KIND_F32, SpvImageFormatRgba16f},  {KIND_F32, SpvImageFormatRgba8},
+        {KIND_U32, SpvImageFormatR32ui},   {KIND_U32, SpvImageFormatRgba32ui},
+        {KIND_U32, SpvImageFormatRgba8ui}, {KIND_S32, SpvImageFormatR32i},
+        {KIND_S32, SpvImageFormatRgba32i}, {KIND_S32, SpvImageFormatRgba16i},
+        {KIND_F32, SpvImageFormatR32f},    {KIND_F32, SpvImageFormatRgba32f},
+        {KIND_F32, SpvImageFormatRgba16f}, {KIND_F32, SpvImageFormatRgba8},
     };
     struct format row = pick_from(w->cx, formats);
     return image_declare(w, image_pick_type(w, row.kind, row.format, w->invocations <= WIDTH));
@@ -45,7 +45,8 @@ static struct inst *write_coordinate(struct writer *w, const struct inst *image_
             axis = build(&w->b, i ? SpvOpSDiv : SpvOpSMod, type, ID(index),
                          ID(constant_splat(w->module, type, WIDTH)));
         } else {
-            axis = write_value(w, type, integer_within(0, i < 2 ? 1 : LAYERS - 1), one_in(w->cx, 2));
+            axis =
+                write_value(w, type, integer_within(0, i < 2 ? 1 : LAYERS - 1), one_in(w->cx, 2));
         }
         args_add(&axes, ID(axis));
     }

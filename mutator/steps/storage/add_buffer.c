@@ -36,7 +36,7 @@ static bool plan_buffer(struct writer *w, struct buffer *buffer)
         rules->bytes = LEAST_PUSH_BYTES;
         return true;
     }
-    if (one_in(cx, 5) && !profile_lacks(cx->profile, LACKS_DESCRIPTOR_ARRAYS))
+    if (one_in(cx, 4) && !profile_lacks(cx->profile, LACKS_DESCRIPTOR_ARRAYS))
         buffer->descriptors = 1 + pick_below(cx, 3);
     uint32_t count = buffer->descriptors ? buffer->descriptors : 1;
     if (one_in(cx, 3) || !resource_may_add(w, RESOURCE_STORAGE_BUFFER, count)) {
@@ -67,11 +67,12 @@ static struct inst *declare_block(struct writer *w, struct buffer *buffer)
     bool is_push = rules->storage == SpvStorageClassPushConstant;
     struct laid_out last = {0};
     if (is_divided(w, buffer) || buffer->has_runtime_array) {
-        struct laid_out element = one_in(w->cx, 2) ? layout_struct(w, rules, 1, NULL)
-                                                   : layout_pick_type(w, rules, DEPTH);
+        struct laid_out element =
+            one_in(w->cx, 2) ? layout_struct(w, rules, 1, NULL) : layout_pick_type(w, rules, DEPTH);
         last = layout_array(w, rules, element, buffer->has_runtime_array ? 0 : w->invocations);
     }
-    struct inst *block = layout_struct(w, rules, is_push ? 0 : DEPTH, last.type ? &last : NULL).type;
+    struct inst *block =
+        layout_struct(w, rules, is_push ? 0 : DEPTH, last.type ? &last : NULL).type;
     bool is_old_style = rules->storage == SpvStorageClassUniform && !rules->is_uniform_block;
     add_decoration(w->module, block, is_old_style ? SpvDecorationBufferBlock : SpvDecorationBlock);
     return block;
@@ -157,9 +158,9 @@ static bool add_buffer(struct writer *w)
                           .is_read_only = !buffer.is_written};
 
     struct inst *variable = declare_variable(w, &buffer, NULL);
-    struct inst *second = buffer.has_twin              ? declare_variable(w, &buffer, variable)
+    struct inst *second = buffer.has_twin          ? declare_variable(w, &buffer, variable)
                           : buffer.descriptors > 1 ? variable
-                                                       : NULL;
+                                                   : NULL;
     uint32_t places = w->places.count;
     struct place other = second ? write_own_part(w, &buffer, second, place) : place;
     if (second)

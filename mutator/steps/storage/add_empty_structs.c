@@ -10,7 +10,7 @@ static struct inst *write_hollow(struct writer *w, struct inst *type, bool is_co
 {
     if (one_in(w->cx, 3))
         return constant_null(w->module, type);
-    is_constant |= one_in(w->cx, 2);
+    is_constant |= !one_in(w->cx, type_member_count(type) ? 2 : 6);
     struct args members = args_new(w->module, type_member_count(type));
     for (uint32_t i = 0; i < type_member_count(type); i++)
         args_add(&members, ID(write_hollow(w, type_member(type, i), is_constant)));

@@ -107,7 +107,9 @@ static bool copy_aggregate(struct writer *w)
 {
     if (!storage_may_write(w, WORDS))
         return false;
-    struct place source = one_in(w->cx, 3) ? write_table(w) : storage_pick_place(w, storage_is_small_aggregate, false);
+    struct place source = one_in(w->cx, 3)
+                              ? write_table(w)
+                              : storage_pick_place(w, storage_is_small_aggregate, false);
     if (!storage_use_copy(w, source) || !source.is_read_only)
         observe_place(w, source);
     return true;

@@ -46,12 +46,8 @@ struct inst *image_pick_type(struct writer *w, enum scalar_kind kind, SpvImageFo
         bool is_arrayed;
         uint32_t capabilities[2]; /* when it is sampled, and when it is not */
     } shapes[] = {
-        {SpvDim2D},
-        {SpvDim2D},
-        {SpvDim2D, true},
-        {SpvDim3D},
-        {SpvDimCube},
-        {SpvDim1D, false, {SpvCapabilitySampled1D, SpvCapabilityImage1D}},
+        {SpvDim2D}, {SpvDim2D},   {SpvDim2D, true},
+        {SpvDim3D}, {SpvDimCube}, {SpvDim1D, false, {SpvCapabilitySampled1D, SpvCapabilityImage1D}},
     };
     bool is_storage = format != SpvImageFormatUnknown;
     struct shape shape = pick_from(w->cx, shapes);

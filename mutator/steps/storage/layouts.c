@@ -123,7 +123,7 @@ struct laid_out layout_struct(struct writer *w, struct layout_rules *rules, uint
         if (!rules->members_left || whole.size >= rules->bytes)
             count = i + 1;
         rules->members_left -= rules->members_left != 0;
-        members[i] = last && i + 1 == count   ? *last
+        members[i] = last && i + 1 == count  ? *last
                      : i && one_in(w->cx, 4) ? members[i - 1]
                                              : layout_pick_type(w, rules, depth);
         uint32_t alignment = members[i].alignment;

@@ -41,8 +41,8 @@ static bool is_never_written(const struct inst *buffer)
         return true;
     uint32_t members = 0;
     foreach_annotation (use, block)
-        members += use->user->op == SpvOpMemberDecorate &&
-                   use->user->words[2] == SpvDecorationNonWritable;
+        members +=
+            use->user->op == SpvOpMemberDecorate && use->user->words[2] == SpvDecorationNonWritable;
     return (members >= block->word_count || annotation_of_kind(buffer, SpvDecorationNonWritable)) &&
            !annotation_of_kind(buffer, SpvDecorationAliased);
 }

@@ -100,8 +100,8 @@ static void add_image_operands(struct writer *w, SpvOp op, const struct inst *ty
         args_add(args, ID(write_fraction(w, axes)));
     } else if (op == SpvOpImageSampleExplicitLod ||
                (op == SpvOpImageSampleImplicitLod && one_in(w->cx, 2))) {
-        *mask = op == SpvOpImageSampleExplicitLod ? SpvImageOperandsLodMask
-                                                  : SpvImageOperandsBiasMask;
+        *mask =
+            op == SpvOpImageSampleExplicitLod ? SpvImageOperandsLodMask : SpvImageOperandsBiasMask;
         args_add(args, ID(write_fraction(w, 1)));
     }
     if (type->words[IMAGE_WORD_DIM] != SpvDimCube && one_in(w->cx, 3)) {
@@ -122,10 +122,9 @@ static bool sample_image(struct writer *w)
     struct args args = args_new(w->module, MOST_OPERANDS);
     args.count = 1;
     /* Only the first texel is sure to exist. A sampler brings any coordinate within bounds. */
-    args_add(&args, ID(op == SpvOpImageFetch
-                           ? write_value(w, type_of_shape(w, KIND_S32, lanes, 1),
-                                         integer_within(0, 0), one_in(w->cx, 2))
-                           : write_fraction(w, lanes)));
+    args_add(&args, ID(op == SpvOpImageFetch ? write_value(w, type_of_shape(w, KIND_S32, lanes, 1),
+                                                           integer_within(0, 0), one_in(w->cx, 2))
+                                             : write_fraction(w, lanes)));
     if (op == SpvOpImageGather)
         args_add(&args, ID(constant_uint32(w->module, pick_below(w->cx, LANES))));
     add_image_operands(w, op, s.type, &args);

@@ -19,8 +19,8 @@ static bool use_some_parts(struct writer *w)
     struct place part = {storage_point_to_member(w, variable, live), holds};
     storage_fill(w, part);
     if (one_in(w->cx, 2))
-        storage_fill(w, (struct place){storage_point_to_member(w, variable, (live + 1) % count),
-                                       holds});
+        storage_fill(
+            w, (struct place){storage_point_to_member(w, variable, (live + 1) % count), holds});
 
     uint32_t places = w->places.count;
     place_add(w, part);

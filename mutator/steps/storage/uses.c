@@ -45,8 +45,8 @@ static bool use_in_statements(struct writer *w, struct place place)
 void storage_use(struct writer *w, struct place place)
 {
     static bool (*const uses[])(struct writer *, struct place) = {
-        storage_use_copy, storage_use_copy,  storage_use_aliases, storage_use_neighbours,
-        use_one_member,   use_in_statements, use_in_statements,
+        storage_use_copy, storage_use_copy, storage_use_aliases, storage_use_neighbours,
+        use_one_member,   use_one_member,   use_in_statements,   use_in_statements,
     };
     uint32_t places = w->places.count;
     place_add(w, place);
