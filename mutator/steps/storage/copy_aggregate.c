@@ -28,7 +28,7 @@ static struct inst *write_as(struct writer *w, struct inst *value, struct inst *
         args_add(&members, ID(write_as(w, build_extract(&w->b, value, i), type_member(type, i))));
     /* Nearly a copy, which must not be taken for one. */
     uint32_t index = pick_below(w->cx, count);
-    if (type->op == SpvOpTypeArray && one_in(w->cx, 8))
+    if (value->type->op == SpvOpTypeArray && one_in(w->cx, 8))
         members.at[index] = members.at[count - 1 - index];
     return build_args(&w->b, SpvOpCompositeConstruct, type, members);
 }

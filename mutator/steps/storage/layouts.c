@@ -114,8 +114,8 @@ static void decorate_member(struct module *module, struct inst *type, uint32_t i
 struct laid_out layout_struct(struct writer *w, struct layout_rules *rules, uint32_t depth,
                               const struct laid_out *last)
 {
-    struct laid_out members[MOST_MEMBERS];
-    uint32_t offsets[MOST_MEMBERS];
+    struct laid_out members[MOST_MEMBERS] = {0};
+    uint32_t offsets[MOST_MEMBERS] = {0};
     struct args types = args_new(w->module, MOST_MEMBERS);
     struct laid_out whole = {.alignment = aggregate_alignment(rules, 1)};
     uint32_t count = 1 + pick_below(w->cx, MOST_MEMBERS);
