@@ -28,7 +28,7 @@ static struct inst *write_as(struct writer *w, struct inst *value, struct inst *
         args_add(&members, ID(write_as(w, build_extract(&w->b, value, i), type_member(type, i))));
     /* Nearly a copy, which must not be taken for one. */
     uint32_t index = pick_below(w->cx, count);
-    if (value->type->op == SpvOpTypeArray && one_in(w->cx, 8))
+    if (type->op == SpvOpTypeArray && one_in(w->cx, 8))
         members.at[index] = members.at[count - 1 - index];
     return build_args(&w->b, SpvOpCompositeConstruct, type, members);
 }
@@ -36,12 +36,13 @@ static struct inst *write_as(struct writer *w, struct inst *value, struct inst *
 static void write_copy(struct writer *w, struct inst *to, struct inst *from, bool may_split)
 {
     struct inst *type = type_pointee(to->type);
+    bool is_same_type = from->type->words[1] == to->type->words[1];
     if (may_split && one_in(w->cx, 8)) {
         for (uint32_t i = 0; i < type_member_count(type); i++) {
             struct inst *source = storage_point_to_member(w, from, i);
             write_copy(w, storage_point_to_member(w, to, i), source, false);
         }
-    } else if (type == type_pointee(from->type) && one_in(w->cx, 4)) {
+    } else if (is_same_type && one_in(w->cx, 4)) {
         build(&w->b, SpvOpCopyMemory, NULL, ID(to), ID(from));
     } else {
         build_store(&w->b, to, write_as(w, build_load(&w->b, from), type));

@@ -64,11 +64,9 @@ void storage_fill(struct writer *w, struct place place)
 struct place storage_new_place(struct writer *w, struct inst *type, struct demand holds)
 {
     struct place place = {one_in(w->cx, 5) ? workgroup_try_slot(w->cx, &w->b, type) : NULL, holds};
-    struct inst *start = !place.home && one_in(w->cx, 2) ? pick_literal(w, type, holds) : NULL;
     if (!place.home)
-        place.home = storage_new_variable(w, type, start);
-    if (!start)
-        storage_fill(w, place);
+        return write_variable(w, type, holds);
+    storage_fill(w, place);
     return place;
 }
 
