@@ -21,9 +21,19 @@ target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}
 target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash
                       "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
 
+find_file(SPVMUT_VULKAN_REGISTRY vk.xml REQUIRED NO_DEFAULT_PATH
+          PATHS "${Vulkan_INCLUDE_DIR}/../share/vulkan/registry")
+add_custom_command(
+  OUTPUT vulkan_tables.c
+  COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/generate_vulkan_tables.py"
+          "${SPVMUT_VULKAN_REGISTRY}" "${SPVMUT_SPIRV_HEADERS}/spirv/unified1" vulkan_tables.c
+  DEPENDS ../scripts/generate_vulkan_tables.py ../scripts/grammar.py "${SPVMUT_VULKAN_REGISTRY}"
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS targets/vulkan_*.c)
 add_library(spvmut-vulkan STATIC
-  oracles/driver.c targets/vulkan_driver.c targets/vulkan_run.c targets/vulkan_support.c)
-target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Vulkan)
+  oracles/driver.c ${sources} vulkan_tables.c)
+target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Headers ${CMAKE_DL_LIBS})
 
 include(CheckCXXSourceCompiles)
 set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)

@@ -1,79 +1,93 @@
-/* Opens a device. */
+/* Finds a device through the loader, and opens it. */
 #include "harnesses/targets/vulkan_driver.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MAX_DEVICES = 16,
-    MAX_QUEUE_FAMILIES = 16
+    MAX_DEVICES = 64
 };
 
-static VkPhysicalDevice find_device(struct driver *driver, const char *name)
-{
+static struct {
+    VkInstance instance;
+    uint32_t count;
     VkPhysicalDevice devices[MAX_DEVICES];
+} found;
+
+static VkPhysicalDeviceProperties properties_of(VkPhysicalDevice device)
+{
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(device, &properties);
+    return properties;
+}
+
+static void find_devices(void)
+{
+    /* A cache would only fill the disk with modules that never come again. */
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+    setenv("__GL_SHADER_DISK_CACHE", "0", 0);
+
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .pApplicationName = "spirv-mutate",
+                                     .apiVersion = VK_HEADER_VERSION_COMPLETE};
+    VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application};
     uint32_t count = MAX_DEVICES;
-    if (vkEnumeratePhysicalDevices(driver->instance, &count, devices) < VK_SUCCESS)
-        return NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        vkGetPhysicalDeviceProperties(devices[i], &driver->properties);
-        if (strstr(driver->properties.deviceName, name) &&
-            driver->properties.apiVersion >= VK_API_VERSION_1_2)
-            return devices[i];
+    if (vkCreateInstance(&instance, NULL, &found.instance) ||
+        vkEnumeratePhysicalDevices(found.instance, &count, found.devices) < VK_SUCCESS)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        if (properties_of(found.devices[i]).apiVersion >= VK_API_VERSION_1_1)
+            found.devices[found.count++] = found.devices[i];
+}
+
+uint32_t driver_count(struct message *why)
+{
+    if (!dlopen("libvulkan.so.1", RTLD_NOW | RTLD_GLOBAL)) {
+        snprintf(why->text, sizeof why->text,
+                 "no Vulkan loader: install libvulkan1, or your system's vulkan-loader (%s)",
+                 dlerror());
+        return 0;
     }
-    return NULL;
+    if (!found.instance)
+        find_devices();
+    const char *files = getenv("VK_DRIVER_FILES");
+    files = files ? files : getenv("VK_ICD_FILENAMES");
+    if (!found.count && files)
+        snprintf(why->text, sizeof why->text,
+                 "%s gives no Vulkan 1.1 device: check the file, its library and its hardware "
+                 "(VK_LOADER_DEBUG=error says more)",
+                 files);
+    else if (!found.count)
+        snprintf(why->text, sizeof why->text,
+                 "no Vulkan 1.1 device (for one that needs no GPU, install mesa-vulkan-drivers)");
+    return found.count;
 }
 
-static uint32_t find_compute_family(VkPhysicalDevice device)
+uint32_t driver_memory_type(const struct driver *driver, uint32_t allowed,
+                            VkMemoryPropertyFlags flags)
 {
-    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
-    uint32_t count = MAX_QUEUE_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
-    uint32_t family = 0;
-    while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT))
-        family++;
-    return family;
+    for (uint32_t type = 0; type < driver->memory_types.memoryTypeCount; type++)
+        if (allowed >> type & 1 && !(flags & ~driver->memory_types.memoryTypes[type].propertyFlags))
+            return type;
+    return UINT32_MAX;
 }
 
-/* With every feature that the device has, so that what a module may use is what it offers. */
-static bool create_device(struct driver *driver, VkPhysicalDevice physical)
+static bool create_commands(struct driver *driver)
 {
-    driver->features.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
-    driver->features11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
-    driver->features12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-    driver->features13.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
-    driver->features.pNext = &driver->features11;
-    driver->features11.pNext = &driver->features12;
-    if (driver->properties.apiVersion >= VK_API_VERSION_1_3)
-        driver->features12.pNext = &driver->features13;
-    vkGetPhysicalDeviceFeatures2(physical, &driver->features);
-    driver->subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
-    vkGetPhysicalDeviceProperties2(
-        physical, &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                                 &driver->subgroups});
-
-    uint32_t family = find_compute_family(physical);
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &(float){1}};
-    VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                 .pNext = &driver->features,
-                                 .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                    .queueFamilyIndex = family};
-    if (vkCreateDevice(physical, &device, NULL, &driver->device) ||
-        vkCreateCommandPool(driver->device, &pool, NULL, &driver->command_pool))
+                                    .queueFamilyIndex = driver->queue_family};
+    if (vkCreateCommandPool(driver->device, &pool, NULL, &driver->command_pool))
         return false;
-    vkGetDeviceQueue(driver->device, family, 0, &driver->queue);
+    vkGetDeviceQueue(driver->device, driver->queue_family, 0, &driver->queue);
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = driver->command_pool,
                                             .commandBufferCount = 1};
     return !vkAllocateCommandBuffers(driver->device, &commands, &driver->commands);
 }
 
-static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
+static bool create_buffer(struct driver *driver)
 {
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -87,17 +101,11 @@ static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
     const VkMemoryPropertyFlags wanted =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkMemoryRequirements needs;
-    VkPhysicalDeviceMemoryProperties offered;
     vkGetBufferMemoryRequirements(driver->device, driver->buffer, &needs);
-    vkGetPhysicalDeviceMemoryProperties(physical, &offered);
-    uint32_t type = 0;
-    while (
-        type + 1 < offered.memoryTypeCount &&
-        (!(needs.memoryTypeBits >> type & 1) || ~offered.memoryTypes[type].propertyFlags & wanted))
-        type++;
     VkMemoryAllocateInfo memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                    .allocationSize = needs.size,
-                                   .memoryTypeIndex = type};
+                                   .memoryTypeIndex =
+                                       driver_memory_type(driver, needs.memoryTypeBits, wanted)};
     return !vkAllocateMemory(driver->device, &memory, NULL, &driver->memory) &&
            !vkBindBufferMemory(driver->device, driver->buffer, driver->memory, 0) &&
            !vkMapMemory(driver->device, driver->memory, 0, VK_WHOLE_SIZE, 0, &driver->mapped);
@@ -105,46 +113,73 @@ static bool create_buffer(struct driver *driver, VkPhysicalDevice physical)
 
 static void driver_close(struct driver *driver)
 {
-    if (driver && driver->device) {
+    if (driver->device) {
         vkDestroyBuffer(driver->device, driver->buffer, NULL);
         vkFreeMemory(driver->device, driver->memory, NULL);
         vkDestroyCommandPool(driver->device, driver->command_pool, NULL);
         vkDestroyDevice(driver->device, NULL);
     }
-    if (driver)
-        vkDestroyInstance(driver->instance, NULL);
+    json_decref(driver->offers);
     free(driver);
+}
+
+/* Mesa's stand-ins for hardware take work and do none, so every result would look wrong. They
+ * count even where the user has not marked them. */
+static bool only_compiles(const struct driver *driver)
+{
+    const char *mark = getenv("SPVMUT_COMPILE_ONLY");
+    const char *preloaded = getenv("LD_PRELOAD");
+    return (mark && *mark && strcmp(mark, "0") != 0) ||
+           (driver->identity.driverID == VK_DRIVER_ID_MESA_RADV && getenv("RADV_FORCE_FAMILY")) ||
+           (driver->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && preloaded &&
+            strstr(preloaded, "drm_shim"));
+}
+
+struct driver *driver_open_at(uint32_t index, struct message *why)
+{
+    if (!driver_count(why))
+        return NULL;
+    struct driver *driver = index < found.count ? calloc(1, sizeof *driver) : NULL;
+    if (!driver) {
+        snprintf(why->text, sizeof why->text, "no Vulkan device %u: choose from 0 to %u", index,
+                 found.count - 1);
+        return NULL;
+    }
+    driver->physical = found.devices[index];
+    VkResult result = driver_create_device(driver);
+    driver->can_run = !only_compiles(driver);
+    if (!result && (!driver->can_run || (create_commands(driver) && create_buffer(driver))))
+        return driver;
+
+    if (result)
+        snprintf(why->text, sizeof why->text, "cannot open the Vulkan device %s (VkResult %d)",
+                 driver_name(driver), result);
+    else
+        snprintf(why->text, sizeof why->text,
+                 "the Vulkan device %s gives no memory (if it has no hardware behind it, set "
+                 "SPVMUT_COMPILE_ONLY=1)",
+                 driver_name(driver));
+    driver_close(driver);
+    return NULL;
 }
 
 struct driver *driver_open(const char *name, struct message *why)
 {
-    /* A cache would only fill the disk with modules that never come again. */
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
-    setenv("__GL_SHADER_DISK_CACHE", "0", 0);
-
-    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                     .pApplicationName = "spirv-mutate",
-                                     .apiVersion = VK_API_VERSION_1_3};
-    VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                     .pApplicationInfo = &application};
-    struct driver *driver = calloc(1, sizeof *driver);
-    VkPhysicalDevice physical = NULL;
-    if (driver && !vkCreateInstance(&instance, NULL, &driver->instance))
-        physical = find_device(driver, name);
-    if (physical && create_device(driver, physical) && create_buffer(driver, physical))
-        return driver;
-
-    if (physical)
-        snprintf(why->text, sizeof why->text, "cannot open the Vulkan device %s",
-                 driver_name(driver));
-    else if (*name)
-        snprintf(why->text, sizeof why->text,
-                 "no Vulkan 1.2 device has '%s' in its name (vulkaninfo --summary lists them)",
-                 name);
-    else
-        snprintf(why->text, sizeof why->text,
-                 "no Vulkan 1.2 device (for one that needs no GPU, install mesa-vulkan-drivers)");
-    driver_close(driver);
+    if (!driver_count(why))
+        return NULL;
+    for (uint32_t i = 0; i < found.count; i++) {
+        VkPhysicalDeviceProperties properties = properties_of(found.devices[i]);
+        if (strstr(properties.deviceName, name))
+            return driver_open_at(i, why);
+    }
+    snprintf(why->text, sizeof why->text, "no Vulkan device has '%s' in its name; choose from",
+             name);
+    for (uint32_t i = 0; i < found.count; i++) {
+        VkPhysicalDeviceProperties properties = properties_of(found.devices[i]);
+        size_t length = strlen(why->text);
+        snprintf(why->text + length, sizeof why->text - length, "%s '%s'", i ? "," : "",
+                 properties.deviceName);
+    }
     return NULL;
 }
 
@@ -153,7 +188,7 @@ const char *driver_name(const struct driver *driver)
     return driver->properties.deviceName;
 }
 
-uint32_t driver_subgroup_size(const struct driver *driver)
+bool driver_can_run(const struct driver *driver)
 {
-    return driver->subgroups.subgroupSize;
+    return driver->can_run;
 }
