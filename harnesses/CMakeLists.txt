@@ -35,6 +35,11 @@ add_library(spvmut-vulkan STATIC
   oracles/driver.c ${sources} vulkan_tables.c)
 target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Headers ${CMAKE_DL_LIBS})
 
+add_library(spvmut-driver-coverage OBJECT drivers/coverage.c)
+target_link_libraries(spvmut-driver-coverage PUBLIC ${CMAKE_DL_LIBS})
+target_link_options(spvmut-driver-coverage INTERFACE
+                    LINKER:--export-dynamic-symbol=__sanitizer_cov_8bit_counters_init)
+
 include(CheckCXXSourceCompiles)
 set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)
 check_cxx_source_compiles(

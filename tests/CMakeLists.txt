@@ -24,8 +24,16 @@ target_sources(test_operations PRIVATE operation_cases.c)
 target_sources(test_structure PRIVATE graph_trial.c)
 target_link_libraries(test_engines PRIVATE spirv-mutate-libfuzzer ${CMAKE_DL_LIBS})
 
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_library(planted-counted MODULE planted/counted.c)
+  target_compile_options(planted-counted PRIVATE -O0 -fno-sanitize=all -fsanitize-coverage=inline-8bit-counters)
+  add_executable(driver-coverage driver_coverage.c)
+  target_link_libraries(driver-coverage PRIVATE test-support spvmut-driver-coverage)
+  spvmut_add_test(driver_coverage driver-coverage $<TARGET_FILE:planted-counted>)
+endif()
+
 set(unittest Python3::Interpreter -B -m unittest)
-foreach(name amber check cli run)
+foreach(name amber check cli no_driver run)
   spvmut_add_test(${name} ${unittest} test_${name})
 endforeach()
 
