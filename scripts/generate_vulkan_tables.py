@@ -111,19 +111,16 @@ def enablers(item: Element, capability: int, name: str) -> list[str]:
 
 def capability_enablers(registry: Element, headers: Path) -> list[str]:
     kinds = {kind["kind"]: kind for kind in grammar.load(headers)["operand_kinds"]}
-    values: dict[str, int] = {}
-    names: dict[int, str] = {}
+    items = {name_of(item): item for item in registry.iterfind("*/spirvcapability")}
+    spellings: dict[int, list[str]] = {}
     for capability in kinds["Capability"]["enumerants"]:
-        names.setdefault(capability["value"], capability["enumerant"])
-        for name in [capability["enumerant"], *capability.get("aliases", [])]:
-            values[name] = capability["value"]
-    items = [i for i in registry.iterfind("*/spirvcapability") if name_of(i) in values]
-    items.sort(key=lambda item: values[name_of(item)])
-    return [
-        row
-        for item in items
-        for row in enablers(item, values[name_of(item)], names[values[name_of(item)]])
-    ]
+        names = spellings.setdefault(capability["value"], [])
+        names += [capability["enumerant"], *capability.get("aliases", [])]
+    rows = []
+    for value, names in spellings.items():
+        ways = [row for n in names if n in items for row in enablers(items[n], value, names[0])]
+        rows += ways or [f'{{"{names[0]}", "nothing", NULL, 0, {value}}}']
+    return rows
 
 
 def forwarders(registry: Element) -> list[str]:

@@ -86,6 +86,13 @@ static const struct rule_case {
                 "OpExecutionMode %main OutputPoints\nOpExecutionMode %main OutputVertices 257"},
      NULL,
      "vertices"},
+    {"too large a mesh workgroup",
+     {4, "OpCapability MeshShadingEXT\nOpExtension \"SPV_EXT_mesh_shader\"",
+      .header = "OpEntryPoint MeshEXT %main \"main\"\nOpExecutionMode %main LocalSize 16 16 1\n"
+                "OpExecutionMode %main OutputPoints\nOpExecutionMode %main OutputVertices 1\n"
+                "OpExecutionMode %main OutputPrimitivesEXT 1"},
+     NULL,
+     "invocations"},
     {"a fragment's store",
      {3, .header = FRAGMENT BOUND BLOCK, .declarations = BLOCK_OF("StorageBuffer", "%uint")},
      "fragmentStoresAndAtomics",

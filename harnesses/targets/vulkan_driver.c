@@ -1,5 +1,6 @@
 /* Finds a device through the loader, and opens it. */
 #include "harnesses/targets/vulkan_driver.h"
+#include "harnesses/support/files.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -22,12 +23,22 @@ static VkPhysicalDeviceProperties properties_of(VkPhysicalDevice device)
     return properties;
 }
 
-static void find_devices(void)
+/* A cache would fill the disk or memory with modules that never come again, and would keep a
+ * module that does come again from the compiler. */
+static void turn_caches_off(void)
 {
-    /* A cache would only fill the disk with modules that never come again. */
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
     setenv("__GL_SHADER_DISK_CACHE", "0", 0);
+    setenv("VK_ENABLE_PIPELINE_CACHE", "false", 0);
+    const char *given = getenv("RADV_DEBUG");
+    char *flags = format("nocache,%s", given ? given : "");
+    setenv("RADV_DEBUG", flags, 1);
+    free(flags);
+}
 
+static void find_devices(void)
+{
+    turn_caches_off();
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "spirv-mutate",
                                      .apiVersion = VK_HEADER_VERSION_COMPLETE};

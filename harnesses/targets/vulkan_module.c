@@ -7,6 +7,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* What every device with VK_EXT_mesh_shader takes. */
+enum {
+    MESH_INVOCATIONS = 128,
+    MESH_OUTPUTS = 256,
+};
+
 static struct message lack;
 
 bool rules_refuse(const char *format, ...)
@@ -96,7 +102,7 @@ static bool takes_entry_point(struct rules *rules, const struct inst *entry_poin
            rules_refuse("float controls that differ by width");
 }
 
-static bool takes_count(const struct rules *rules, VkShaderStageFlags stages, uint32_t count,
+static bool takes_count(const struct rules *rules, VkShaderStageFlags stages, uint64_t count,
                         uint32_t most)
 {
     return !(rules->stages & stages) || (count && count <= most) ||
@@ -125,8 +131,14 @@ static bool takes_execution_mode(const struct rules *rules, const struct inst *i
     case SpvExecutionModeInvocations:
         return takes_count(rules, VK_SHADER_STAGE_GEOMETRY_BIT, number,
                            limits->maxGeometryShaderInvocations);
+    case SpvExecutionModeLocalSize:
+        return takes_count(rules, VK_SHADER_STAGE_MESH_BIT_EXT | VK_SHADER_STAGE_TASK_BIT_EXT,
+                           (uint64_t)number * inst->words[3] * inst->words[4], MESH_INVOCATIONS);
+    case SpvExecutionModeOutputPrimitivesEXT:
+        return takes_count(rules, VK_SHADER_STAGE_MESH_BIT_EXT, number, MESH_OUTPUTS);
     case SpvExecutionModeOutputVertices:
-        return takes_count(rules, VK_SHADER_STAGE_GEOMETRY_BIT, number,
+        return takes_count(rules, VK_SHADER_STAGE_MESH_BIT_EXT, number, MESH_OUTPUTS) &&
+               takes_count(rules, VK_SHADER_STAGE_GEOMETRY_BIT, number,
                            limits->maxGeometryOutputVertices) &&
                takes_count(rules,
                            VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT |

@@ -137,7 +137,8 @@ bool rules_take_code(const struct rules *rules, const struct inst *inst)
 {
     uint64_t scope;
     if (is_between(inst->op, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap) ||
-        is_between(inst->op, SpvOpSubgroupBallotKHR, SpvOpSubgroupReadInvocationKHR))
+        is_between(inst->op, SpvOpSubgroupBallotKHR, SpvOpSubgroupFirstInvocationKHR) ||
+        is_between(inst->op, SpvOpSubgroupAllKHR, SpvOpSubgroupReadInvocationKHR))
         return takes_subgroup_operation(rules, inst);
     if (is_between(inst->op, SpvOpAtomicLoad, SpvOpAtomicXor))
         return takes_atomic(rules, inst, "Atomics");

@@ -1,6 +1,5 @@
 /* What a device must have for a module's types and variables. */
 #include "harnesses/targets/vulkan_rules.h"
-#include "mutator/ir/constants.h"
 #include "mutator/ir/decorations.h"
 #include "mutator/ir/types.h"
 
@@ -80,14 +79,15 @@ static bool takes_descriptor(const struct rules *rules, const struct inst *varia
            (takes_format(rules, variable) && (is_read_only(variable) || takes_stores(rules)));
 }
 
-/* A type is in no block, so its `order` is free to hold the widths of its scalars, as bits. */
-static void note_widths(struct inst *type)
+/* A declaration is in no block, so its `order` is free to hold the widths in it, as bits. */
+static void note_widths(struct inst *inst)
 {
-    type->order = type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat ? type->words[0] : 0;
-    for (uint32_t i = 0; i < (type->op == SpvOpTypeStruct ? type->operand_count : 1); i++)
-        if (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat &&
-            operand(type, i)->op != SpvOpTypePointer)
-            type->order |= operand(type, i)->order;
+    bool is_composite = inst->op == SpvOpTypeVector || inst->op == SpvOpTypeMatrix ||
+                        inst->op == SpvOpTypeStruct || rules_is_array(inst);
+    inst->order = inst->op == SpvOpTypeInt || inst->op == SpvOpTypeFloat ? inst->words[0] : 0;
+    foreach_operand (use, inst)
+        if (is_composite && use->value->op != SpvOpTypePointer)
+            inst->order |= use->value->order;
 }
 
 /* With Int16, spirv-val accepts 16 bits in any storage; Vulkan still wants the feature. */
@@ -146,6 +146,7 @@ static bool takes_built_in(struct rules *rules, const struct inst *type, uint32_
 
 bool rules_take_declaration(struct rules *rules, struct inst *inst)
 {
+    note_widths(inst);
     switch (inst->op) {
     case SpvOpDecorate:
         return inst->words[1] != SpvDecorationBuiltIn ||
@@ -153,15 +154,6 @@ bool rules_take_declaration(struct rules *rules, struct inst *inst)
     case SpvOpMemberDecorate:
         return inst->words[2] != SpvDecorationBuiltIn ||
                takes_built_in(rules, type_member(operand(inst, 0), inst->words[1]), inst->words[3]);
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-    case SpvOpTypeArray:
-    case SpvOpTypeRuntimeArray:
-    case SpvOpTypeStruct:
-        note_widths(inst);
-        return true;
     case SpvOpTypePointer:
         return inst->words[0] != SpvStorageClassPhysicalStorageBuffer ||
                takes_widths(rules, inst, false);

@@ -21,7 +21,7 @@ struct feature_group {
 /* One way for a device to take a SPIR-V capability or extension. The ways to one are adjacent. */
 struct enabler {
     const char *name;
-    const char *base;    /* a Vulkan version or extension */
+    const char *base;    /* a Vulkan version or extension, or "nothing" */
     const char *feature; /* or a property; may be NULL */
     VkSubgroupFeatureFlags subgroup_operations;
     uint32_t capability;
