@@ -35,7 +35,7 @@ def select(parent: Element, path: str) -> list[Element]:
 
 
 def name_of(element: Element) -> str:
-    return element.get("name") or element.findtext("name") or element.findtext("proto/name", "")
+    return element.get("name") or element.findtext(".//name") or ""
 
 
 def version_macro(number: str) -> str:

@@ -44,6 +44,13 @@
             .declarations = NUMBERS "%n = OpConstant %uint " count                                 \
                                     "\n%all = OpTypeArray %float %n\n" VARIABLE("Output", "%all")  \
     }
+#define MATRICES_AT(location)                                                                      \
+    {                                                                                              \
+        3, .header = "OpEntryPoint Vertex %main \"main\" %v\nOpDecorate %v Location " location,    \
+           .declarations =                                                                         \
+               NUMBERS "%column = OpTypeVector %float 2\n%matrix = OpTypeMatrix %column 2\n%all "  \
+                       "= OpTypeArray %matrix %3u\n" VARIABLE("Output", "%all")                    \
+    }
 #define DENORMALS(width)                                                                           \
     {                                                                                              \
         4, "OpCapability DenormPreserve\nOpCapability DenormFlushToZero",                          \
@@ -171,6 +178,8 @@ static const struct rule_case {
     {"a texel offset too high", FETCH_AT("8"), NULL, "texel offset"},
     {"a whole texel", WRITE_TO("R32f")},
     {"part of a texel", WRITE_TO("Rgba8"), NULL, "fewer components"},
+    {"the last location", MATRICES_AT("26")},
+    {"a location too high", MATRICES_AT("27"), NULL, "location"},
     {"the most clip distances", CLIP_DISTANCES("8")},
     {"too many clip distances", CLIP_DISTANCES("9"), NULL, "built-in array"},
 };
@@ -270,8 +279,8 @@ static void the_profile_follows_the_device(void **state)
 static const struct subgroup_case {
     const char *name;
     struct module_text text;
-    uint32_t width;
     const char *missing;
+    uint32_t width;
     bool is_kept, is_pinned, is_full;
 } subgroups[] = {
 #define TELLS_SIZE                                                                                 \
@@ -283,12 +292,12 @@ static const struct subgroup_case {
         3, .header = COMPUTE("1"), .declarations = NUMBERS "%s = OpConstant %uint " scope,         \
            .body = "OpControlBarrier %s %s %0u"                                                    \
     }
-    {"full subgroups", TELLS_SIZE, 64, NULL, true, true, true},
-    {"a subgroup that is not full", TELLS_SIZE, 40, NULL, true, true, false},
-    {"too many subgroups to pin", TELLS_SIZE, 160},
-    {"no way to pin", TELLS_SIZE, 64, "subgroupSizeControl"},
-    {"a subgroup's barrier", WAITS_FOR("3"), 64, NULL, true, true, true},
-    {"a workgroup's barrier", WAITS_FOR("2"), 64, NULL, true, false, false},
+    {"full subgroups", TELLS_SIZE, NULL, 64, true, true, true},
+    {"a subgroup that is not full", TELLS_SIZE, NULL, 40, true, true, false},
+    {"too many subgroups to pin", TELLS_SIZE, NULL, 160},
+    {"no way to pin", TELLS_SIZE, "subgroupSizeControl", 64},
+    {"a subgroup's barrier", WAITS_FOR("3"), NULL, 64, true, true, true},
+    {"a workgroup's barrier", WAITS_FOR("2"), NULL, 64, true, false, false},
 };
 
 static void subgroups_hold(void **state)

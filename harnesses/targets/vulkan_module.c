@@ -157,7 +157,7 @@ static bool takes(struct rules *rules, struct inst *inst)
     case SpvOpExtension:
         return takes_extension(rules->driver, (const char *)inst->words);
     case SpvOpEntryPoint:
-        return takes_entry_point(rules, inst);
+        return takes_entry_point(rules, inst) && rules_take_locations(rules, inst);
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
         return takes_execution_mode(rules, inst);

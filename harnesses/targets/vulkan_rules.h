@@ -18,6 +18,7 @@ __attribute__((format(printf, 2, 3))) bool rules_need(const struct rules *rules,
 
 bool rules_take_declaration(struct rules *rules, struct inst *inst);
 bool rules_take_code(const struct rules *rules, const struct inst *inst);
+bool rules_take_locations(const struct rules *rules, const struct inst *entry_point);
 bool rules_take_subgroups_in_stages(const struct rules *rules);
 
 /* As Vulkan's features spell it, such as "StorageImage". NULL if the variable is no descriptor. */
