@@ -16,6 +16,7 @@ target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-er
 add_library(spvmut-harness STATIC
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
+  oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
 target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash
@@ -32,7 +33,7 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS targets/vulkan_*.c)
 add_library(spvmut-vulkan STATIC
-  oracles/driver.c ${sources} vulkan_tables.c)
+  ${sources} vulkan_tables.c)
 target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Headers ${CMAKE_DL_LIBS})
 
 add_library(spvmut-driver-coverage OBJECT drivers/coverage.c)

@@ -41,7 +41,7 @@ static void give_buffer(struct launch *launch, const struct buffer *given)
     }
 }
 
-bool trial_run(struct trial *trial, struct input_set set)
+void trial_prepare(struct trial *trial, struct input_set set)
 {
     const struct trial_options *options = &trial->options;
     struct program_options program = options->program;
@@ -53,6 +53,11 @@ bool trial_run(struct trial *trial, struct input_set set)
         trial->launch.subgroup_size = options->subgroup_size;
     for (uint32_t i = 0; i < options->given_count; i++)
         give_buffer(&trial->launch, &options->given[i]);
+}
+
+bool trial_run(struct trial *trial, struct input_set set)
+{
+    trial_prepare(trial, set);
     run(trial);
     return trial->outcome.ending.status == STATUS_DEFINED;
 }

@@ -18,6 +18,7 @@ struct trial_options {
     uint64_t total_fuel;    /* no run starts after this much has gone */
     bool repeats_strictly;
     bool keeps_defaults; /* of specialization constants */
+    bool on_device;      /* it predicts a driver's pipeline, and has no stand-ins */
 };
 
 /* All zero is ready for trial_start. It keeps its memory for the next module. */
@@ -33,6 +34,8 @@ struct trial {
 };
 
 void trial_start(struct trial *trial, struct words module, struct trial_options options);
+/* Makes the program and the launch that trial_run would, and interprets nothing. */
+void trial_prepare(struct trial *trial, struct input_set set);
 /* Returns whether the run is defined. */
 bool trial_run(struct trial *trial, struct input_set set);
 /* Runs it on what `original` last ran on; leniently, unless the options say otherwise. */

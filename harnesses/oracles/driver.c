@@ -1,15 +1,38 @@
 #include "harnesses/oracles/driver.h"
 
-struct verdict judge_driver(struct driver *driver, const struct trial *trial, const char *env)
+#include <stdlib.h>
+
+struct verdict judge_driver(const struct trial *trial, struct driver_results results)
 {
-    const char *lack = driver_lacks(driver, trial->module, env, &trial->program, &trial->launch);
-    if (lack)
-        return inconclusive("it cannot run on %s, because of %s", driver_name(driver), lack);
     if (trial->outcome.is_modelled)
         return inconclusive("its result depends on what the interpreter cannot know of a device");
-    const struct buffer *results =
-        driver_run(driver, trial->module, &trial->program, &trial->launch);
-    if (!results)
-        return inconclusive("%s refused it", driver_name(driver));
-    return verdict_on(trial, compare_with_buffers(&trial->outcome, results));
+    struct buffer *buffers = results_buffers(results, &trial->launch);
+    if (!buffers)
+        return inconclusive("the results are not of this module");
+    struct difference difference = compare_with_buffers(&trial->outcome, buffers);
+    free(buffers);
+    return verdict_on(trial, difference);
+}
+
+struct verdict judge_results(const struct trial *trial, struct driver_results expected,
+                             struct driver_results actual)
+{
+    if (trial->outcome.ending.status == STATUS_DEFINED) {
+        struct verdict verdict = judge_driver(trial, actual);
+        return verdict.kind ? verdict : judge_driver(trial, expected);
+    }
+    struct difference difference = {0};
+    for (uint32_t i = 0; i < trial->launch.buffers.count && !difference.kind; i++) {
+        struct buffer a = results_find(expected, &trial->launch.buffers.at[i]);
+        struct buffer b = results_find(actual, &trial->launch.buffers.at[i]);
+        if (a.size == b.size)
+            difference = compare_buffers(&a, &b);
+    }
+    return verdict_on(trial, difference);
+}
+
+bool write_difference_images(const char *folder, const struct trial *trial,
+                             struct driver_results expected, struct driver_results actual)
+{
+    return false;
 }

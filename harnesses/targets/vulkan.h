@@ -1,7 +1,7 @@
 /* A Vulkan driver, through the loader, for compute modules whose only resources are buffers. */
 #pragma once
 
-#include "harnesses/interpreter/interpreter.h"
+#include "harnesses/targets/driver_results.h"
 #include "harnesses/targets/spirv_tools.h"
 
 #include <jansson.h>
@@ -33,14 +33,22 @@ char *driver_profile(const struct driver *driver);
 const char *driver_lacks_for_module(const struct driver *driver, struct words module,
                                     const char *env);
 
-/* For a valid module, and its program and launch. NULL if they are legal work for the driver;
- * otherwise what is in the way, such as "a capability". The functions below need that. */
+/* For a valid module, and its program, which the interpreter need not be able to run. NULL if they
+ * are legal work for the driver; otherwise what is in the way, such as "a capability". With no
+ * launch it asks only about compiling. The functions below need that. */
 const char *driver_lacks(const struct driver *driver, struct words module, const char *env,
                          const struct program *program, const struct launch *launch);
 
-void driver_compile(struct driver *driver, struct words module, const struct program *program,
-                    const struct launch *launch);
-/* Returns the launch's buffers as the module left them, or NULL if the driver refused it. They
- * last until the second run from now. */
-const struct buffer *driver_run(struct driver *driver, struct words module,
-                                const struct program *program, const struct launch *launch);
+enum driver_ending {
+    DRIVER_DONE,
+    DRIVER_REFUSED, /* a call failed, as for lack of memory */
+    DRIVER_LOST,    /* VK_ERROR_DEVICE_LOST: nothing more can run in this process */
+};
+
+/* Unless `listing` is NULL, it gets the driver's IR or ISA, from malloc, or NULL if it gives none. */
+enum driver_ending driver_compile(struct driver *driver, struct words module,
+                                  const struct program *program, char **listing);
+/* The results last until the driver's next run. */
+enum driver_ending driver_run(struct driver *driver, struct words module,
+                              const struct program *program, const struct launch *launch,
+                              struct driver_results *results, char **listing);

@@ -183,15 +183,32 @@ static bool use_pipeline(struct driver *driver, struct words module, const struc
     return ran;
 }
 
-void driver_compile(struct driver *driver, struct words module, const struct program *program,
-                    const struct launch *launch)
+enum driver_ending driver_compile(struct driver *driver, struct words module,
+                                  const struct program *program, char **listing)
 {
-    use_pipeline(driver, module, program, launch, false);
+    struct arena arena = {0};
+    struct launch launch = launch_for(&arena, program, (struct input_set){0}, UINT32_MAX);
+    if (listing)
+        *listing = NULL;
+    use_pipeline(driver, module, program, &launch, false);
+    arena_release(&arena);
+    return DRIVER_DONE;
 }
 
-const struct buffer *driver_run(struct driver *driver, struct words module,
-                                const struct program *program, const struct launch *launch)
+enum driver_ending driver_run(struct driver *driver, struct words module,
+                              const struct program *program, const struct launch *launch,
+                              struct driver_results *results, char **listing)
 {
-    return use_pipeline(driver, module, program, launch, true) ? driver->results[driver->turn]
-                                                               : NULL;
+    static struct results_writer writer;
+    if (listing)
+        *listing = NULL;
+    if (!use_pipeline(driver, module, program, launch, true))
+        return DRIVER_REFUSED;
+    results_start(&writer, launch);
+    for (uint32_t i = 0; i < launch->buffers.count; i++) {
+        const struct buffer *buffer = &driver->results[driver->turn][i];
+        memcpy(results_add(&writer, buffer), buffer->bytes, buffer->size);
+    }
+    *results = writer.results;
+    return DRIVER_DONE;
 }

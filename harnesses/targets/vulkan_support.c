@@ -48,6 +48,7 @@ const char *driver_lacks(const struct driver *driver, struct words module, const
             return "an image or sampler";
     if (driver->can_run && !driver_keeps_subgroup_size(driver, module, program))
         return "the size of its subgroups";
+    launch = launch ? launch : &(struct launch){.fuel = 1};
     return !takes_workgroup(&properties->limits, program, launch) ? "its workgroup"
            : !takes_buffers(&properties->limits, launch)          ? "its buffers"
            : program->specializations.count > MAX_SPECIALIZATIONS ? "its constants"
