@@ -46,6 +46,7 @@ void trial_prepare(struct trial *trial, struct input_set set)
     const struct trial_options *options = &trial->options;
     struct program_options program = options->program;
     program.varied_by = input_set_specializes(set) && !options->keeps_defaults ? &set : NULL;
+    program.on_device = options->on_device;
     load(trial, &program, program.varied_by);
     trial->launch = launch_for(&trial->run_memory, &trial->program, set, options->fuel);
     trial->fuel_used += trial->launch.fuel_used;
@@ -53,6 +54,8 @@ void trial_prepare(struct trial *trial, struct input_set set)
         trial->launch.subgroup_size = options->subgroup_size;
     for (uint32_t i = 0; i < options->given_count; i++)
         give_buffer(&trial->launch, &options->given[i]);
+    if (options->on_device)
+        launch_round_texels(&trial->run_memory, &trial->program, &trial->launch);
 }
 
 bool trial_run(struct trial *trial, struct input_set set)

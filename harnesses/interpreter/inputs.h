@@ -24,6 +24,7 @@ enum buffer_kind {
     BUFFER_PUSH_CONSTANTS,
     BUFFER_ADDRESSED, /* a physical pointer points to it; `binding` counts them */
     BUFFER_IMAGE,
+    BUFFER_OUTPUTS, /* of a vertex or fragment on a device; see locations.h */
 };
 
 struct buffer {

@@ -37,6 +37,7 @@ struct program_options {
     specialization_list specializations;
     const struct input_set *varied_by; /* if set, it specializes the other constants */
     bool nominal; /* floats are IEEE's, and invocations run in one order: nothing is uncertain */
+    bool on_device; /* it predicts a real pipeline, and has no stand-ins */
 };
 
 /* A module, decoded for one entry point. */
@@ -49,6 +50,11 @@ struct program {
     uint64_t shared_bytes; /* at most */
     specialization_list specializations;
     bool has_spec_ids;
+    /* Its declarations were read, so it can have a pipeline. With no entry point that the
+     * interpreter can run, that is for one of another stage. */
+    bool is_reflected;
+    uint64_t modes; /* a bit for each of the execution modes below 64 */
+    uint32_t output_vertices;
 
     /* The rest is the interpreter's own; see program.h. */
     const uint32_t *words;
@@ -60,7 +66,8 @@ struct program {
     uint32_t granule_shift; /* memory is tracked in units of the narrowest type */
     struct float_mode float_modes[3];
     const struct type *cast_pointee; /* of a pointer that it makes from an integer */
-    bool nominal;
+    bool nominal, on_device;
+    bool tells_pixels_apart; /* it has a built-in input, or asks if it is a helper */
     bool cooperates; /* invocations wait for each other */
     bool uses_subgroups;
     bool reads_atomics;      /* the result of one is used */
@@ -96,6 +103,9 @@ struct launch {
  * fuel, it has none, and no fuel. */
 struct launch launch_for(struct arena *arena, const struct program *program, struct input_set set,
                          uint64_t fuel);
+
+/* Rounds the texels of storage images to their formats, as a device will hold them. */
+void launch_round_texels(struct arena *arena, const struct program *program, struct launch *launch);
 
 /* A run has it even if its launch does not, since only a mutant may need it. */
 extern const struct buffer known_buffer;

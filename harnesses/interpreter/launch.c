@@ -1,4 +1,5 @@
 /* Lays out a program's buffers, and fills them from a set of inputs. */
+#include "harnesses/interpreter/locations.h"
 #include "harnesses/interpreter/memory.h"
 
 enum {
@@ -141,6 +142,23 @@ static void fill(struct filler *f, struct buffer *buffer, const struct type *typ
     walk_type(&f->walk, type, 0, (struct matrix_layout){0}, false);
 }
 
+uint32_t descriptor_count(const struct variable *variable, struct input_set set)
+{
+    return !is_descriptor_array(variable)      ? 1
+           : variable->type->count             ? variable->type->count
+           : input_style(set) == INPUTS_BINARY ? MANY_DESCRIPTORS
+                                               : FEW_DESCRIPTORS;
+}
+
+enum buffer_kind buffer_kind_of(const struct variable *variable)
+{
+    const struct type *type = descriptor_type(variable);
+    return variable->storage == SpvStorageClassPushConstant                ? BUFFER_PUSH_CONSTANTS
+           : type->is_storage_image                                        ? BUFFER_IMAGE
+           : variable->storage == SpvStorageClassUniform && type->is_block ? BUFFER_UNIFORM
+                                                                           : BUFFER_STORAGE;
+}
+
 /* Variables may share a binding, so all sizes are settled before any buffer is filled. */
 static void visit_variable(struct filler *f, const struct variable *variable, bool fills)
 {
@@ -150,15 +168,8 @@ static void visit_variable(struct filler *f, const struct variable *variable, bo
         return;
     }
     const struct type *type = descriptor_type(variable);
-    uint32_t count = !is_descriptor_array(variable)                 ? 1
-                     : variable->type->count                        ? variable->type->count
-                     : input_style(f->launch->set) == INPUTS_BINARY ? MANY_DESCRIPTORS
-                                                                    : FEW_DESCRIPTORS;
-    enum buffer_kind kind = variable->storage == SpvStorageClassPushConstant ? BUFFER_PUSH_CONSTANTS
-                            : type->is_storage_image                         ? BUFFER_IMAGE
-                            : variable->storage == SpvStorageClassUniform && type->is_block
-                                ? BUFFER_UNIFORM
-                                : BUFFER_STORAGE;
+    uint32_t count = descriptor_count(variable, f->launch->set);
+    enum buffer_kind kind = buffer_kind_of(variable);
     for (uint32_t element = 0; element < count && type->op != SpvOpNop; element++) {
         spend(&f->m, 1);
         struct buffer *buffer =
@@ -177,6 +188,11 @@ static void lay_out(struct machine *m)
                 visit_variable(f, &m->program->variables.at[i], fills);
     for (uint32_t i = 0; i < f->addressed_count; i++)
         fill(f, launch_buffer(f->launch, SET_ADDRESSED, i, 0), f->pointees[i]);
+    if (m->program->on_device && m->program->stage != SpvExecutionModelGLCompute) {
+        struct buffer outputs = {BUFFER_OUTPUTS, SET_LOCATIONS, .size = LOCATION_BLOCK_BYTES};
+        outputs.bytes = memset(machine_alloc(m, outputs.size, 1), UNWRITTEN_BYTE, outputs.size);
+        list_push(m->arena, &f->launch->buffers, outputs);
+    }
 }
 
 struct launch launch_for(struct arena *arena, const struct program *program, struct input_set set,
@@ -193,4 +209,24 @@ struct launch launch_for(struct arena *arena, const struct program *program, str
         launch.fuel = launch.buffers.count = 0;
     launch.fuel_used = fuel - (uint64_t)(f.m.fuel > 0 ? f.m.fuel : 0);
     return launch;
+}
+
+void launch_round_texels(struct arena *arena, const struct program *program, struct launch *launch)
+{
+    foreach_used_variable (variable, program) {
+        const struct type *type = descriptor_type(variable);
+        struct texel_format format = texel_format(image_format_of(type));
+        if (!type->is_storage_image || format.bits[0] == 32)
+            continue;
+        struct buffer *buffer;
+        for (uint32_t i = 0; (buffer = launch_buffer(launch, variable->set, variable->binding, i));
+             i++) {
+            buffer->bytes = memcpy(arena_alloc(arena, buffer->size), buffer->bytes, buffer->size);
+            for (uint32_t at = 0; at + TEXEL_BYTES <= buffer->size; at += TEXEL_BYTES) {
+                uint8_t packed[TEXEL_BYTES];
+                texel_pack(format, buffer->bytes + at, packed);
+                texel_unpack(format, packed, buffer->bytes + at);
+            }
+        }
+    }
 }

@@ -24,25 +24,35 @@ static void number_results(struct loader *l)
     l->values[0] = l->values[count] = none;
 }
 
+static bool can_run_stage(SpvExecutionModel stage)
+{
+    return stage == SpvExecutionModelGLCompute || stage == SpvExecutionModelVertex ||
+           stage == SpvExecutionModelFragment;
+}
+
 static void consider_entry_point(struct loader *l, const struct inst *inst)
 {
     struct program *program = l->program;
     SpvExecutionModel stage = inst->words[0];
     const char *name = (const char *)&inst->words[2];
     require(&l->m, memchr(name, '\0', (inst->word_count - 2U) * sizeof(uint32_t)));
-    if ((stage != SpvExecutionModelGLCompute && stage != SpvExecutionModelVertex &&
-         stage != SpvExecutionModelFragment) ||
-        (l->options->entry_point && strcmp(l->options->entry_point, name) != 0))
+    if (l->options->entry_point && strcmp(l->options->entry_point, name) != 0)
         return;
-    if (program->entry_count++ == l->options->entry_index) {
+    if (can_run_stage(stage) ? program->entry_count++ == l->options->entry_index
+                             : !l->entry_point) {
         l->entry_point = inst;
         program->entry_point = name;
         program->stage = stage;
     }
 }
 
-static void read_float_control(struct loader *l, const struct inst *inst)
+static void read_mode(struct loader *l, const struct inst *inst)
 {
+    l->program->modes |= inst->words[1] < 64 ? (uint64_t)1 << inst->words[1] : 0;
+    if (inst->word_count < 3)
+        return;
+    if (inst->words[1] == SpvExecutionModeOutputVertices)
+        l->program->output_vertices = inst->words[2];
     struct float_mode *mode =
         &l->program->float_modes[float_format(inst->words[2]) - float_formats];
     mode->keeps_denormals |= inst->words[1] == SpvExecutionModeDenormPreserve;
@@ -95,8 +105,8 @@ static void read_global(struct loader *l, const struct inst *inst)
     l->declaration = (struct instruction){.cause = cause_of(l, inst)};
     if (inst->op == SpvOpEntryPoint)
         consider_entry_point(l, inst);
-    else if (is_our_mode(l, inst, 1))
-        read_float_control(l, inst);
+    else if (is_our_mode(l, inst, 0) || is_our_mode(l, inst, 1))
+        read_mode(l, inst);
     else if (inst->section == SECTION_ANNOTATIONS)
         read_decorations(l, inst);
     else if (inst->section == SECTION_DECLARATIONS && op_has(inst->op, OP_HAS_TYPE))
@@ -127,7 +137,8 @@ static void load(struct machine *m)
     for (uint32_t i = 0; i < l->module->globals.count; i++)
         read_global(l, l->module->globals.at[i]);
     l->declaration.cause = 0;
-    if (!l->entry_point)
+    program->is_reflected = l->entry_point;
+    if (!l->entry_point || !can_run_stage(program->stage))
         stop(m, STATUS_UNSUPPORTED, "it has no such compute, vertex or fragment entry point");
     read_workgroup_size(l);
     decode_functions(l);
@@ -142,7 +153,8 @@ void program_load(struct program *program, struct arena *arena, const uint32_t *
     *program = (struct program){.words = words,
                                 .word_count = (uint32_t)count,
                                 .granule_shift = 2,
-                                .nominal = options->nominal};
+                                .nominal = options->nominal,
+                                .on_device = options->on_device};
     for (uint32_t i = 0; i < COUNT_OF(program->float_modes); i++)
         program->float_modes[i] = (struct float_mode){.format = &float_formats[i],
                                                       .working = &float_formats[i],

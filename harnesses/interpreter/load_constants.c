@@ -120,6 +120,13 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                  const struct inst *inst)
 {
     const struct decorations *decorations = decorations_of(l, inst);
+    variable->place = stage_place_of(decorations);
+    variable->is_flat = is_decorated(decorations, SpvDecorationFlat);
+    variable->is_uninterpolated = decorations->per_vertex;
+    const struct type *block =
+        variable->type->op == SpvOpTypeArray ? variable->type->element : variable->type;
+    variable->is_patch = is_decorated(decorations, SpvDecorationPatch) ||
+                         (block->op == SpvOpTypeStruct && block->count && block->members->is_patch);
     if (!is_decorated(decorations, SpvDecorationBuiltIn) &&
         !is_decorated(decorations, SpvDecorationLocation) &&
         variable->type->op == SpvOpTypeStruct && variable->type->count)
@@ -130,6 +137,8 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                     : (decorations->index << 16) + decorations->location * 4 +
                                           decorations->component;
     variable->is_used = is_in_interface(l, inst);
+    l->program->tells_pixels_apart |=
+        variable->is_used && is_built_in && variable->storage == SpvStorageClassInput;
 }
 
 static void place_shared_variable(struct loader *l, struct variable *variable)
@@ -158,12 +167,16 @@ static void declare_variable(struct loader *l, const struct inst *inst, struct v
         .binding = decorations->binding,
         .cause = cause_of(l, inst),
         .initializer = inst->word_count > 1 ? value_of(l, operand(inst, 1)) : NULL,
+        .attachment = decorations->attachment,
         .is_aliased = is_decorated(decorations, SpvDecorationAliased),
         .is_relaxed = value->relaxed,
         .is_used = inst->uses,
     };
     if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassOutput)
         place_stage_variable(l, &variable, inst);
+    if (l->program->on_device &&
+        (variable.storage == SpvStorageClassUniformConstant || is_descriptor_array(&variable)))
+        read_descriptor_uses(l, &variable, inst);
     if (variable.storage == SpvStorageClassPushConstant)
         variable.set = SET_PUSH_CONSTANTS;
     if (inst->uses && variable.storage == SpvStorageClassWorkgroup)

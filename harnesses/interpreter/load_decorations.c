@@ -19,6 +19,8 @@ static uint32_t *field_of(struct decorations *decorations, uint32_t decoration)
         return &decorations->built_in;
     case SpvDecorationSpecId:
         return &decorations->spec_id;
+    case SpvDecorationInputAttachmentIndex:
+        return &decorations->attachment;
     case SpvDecorationOffset:
         return &decorations->offset;
     case SpvDecorationArrayStride:
@@ -40,6 +42,7 @@ static void apply(struct decorations *decorations, const struct inst *annotation
         decorations->present |= (uint64_t)1 << decoration;
     decorations->no_signed_wrap |= decoration == SpvDecorationNoSignedWrap;
     decorations->no_unsigned_wrap |= decoration == SpvDecorationNoUnsignedWrap;
+    decorations->per_vertex |= decoration == SpvDecorationPerVertexKHR;
     uint32_t *field = field_of(decorations, decoration);
     if (field && first + 1 < annotation->word_count)
         *field = annotation->words[first + 1];

@@ -88,6 +88,8 @@ static bool declare_struct(struct loader *l, struct type *type, const struct ins
             .matrix = {decorations->matrix_stride,
                        innermost->op == SpvOpTypeMatrix &&
                            is_decorated(decorations, SpvDecorationRowMajor)},
+            .place = stage_place_of(decorations),
+            .is_patch = is_decorated(decorations, SpvDecorationPatch),
             .relaxed = is_decorated(decorations, SpvDecorationRelaxedPrecision),
             .coherent = is_decorated(decorations, SpvDecorationCoherent),
         };
@@ -128,16 +130,20 @@ static bool declare(struct loader *l, struct type *type, const struct inst *inst
         type->dimensions = inst->words[1] == SpvDim1D || inst->words[1] == SpvDimBuffer ? 1
                            : inst->words[1] == SpvDim3D || inst->words[1] == SpvDimCube ? 3
                                                                                         : 2;
+        type->dim = inst->words[1];
+        type->format = inst->words[6];
+        type->is_multisampled = inst->words[4];
         type->is_arrayed = inst->words[3];
         type->is_storage_image = inst->words[5] == 2 && inst->words[1] != SpvDimSubpassData;
         return true;
     case SpvOpTypeSampledImage:
         type->size = 2;
-        type->dimensions = slot_of(l, operand(inst, 0))->dimensions;
-        type->is_arrayed = slot_of(l, operand(inst, 0))->is_arrayed;
+        type->element = slot_of(l, operand(inst, 0));
+        type->dimensions = type->element->dimensions;
+        type->is_arrayed = type->element->is_arrayed;
         return true;
     default:
-        return inst->op == SpvOpTypeSampler;
+        return inst->op == SpvOpTypeSampler || inst->op == SpvOpTypeAccelerationStructureKHR;
     }
 }
 

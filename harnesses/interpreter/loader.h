@@ -5,9 +5,9 @@
 
 struct decorations {
     uint64_t present; /* a bit for each of the decorations below 64 */
-    uint32_t set, binding, location, component, index, built_in, spec_id;
+    uint32_t set, binding, location, component, index, built_in, spec_id, attachment;
     uint32_t offset, array_stride, matrix_stride, rounding;
-    bool no_signed_wrap, no_unsigned_wrap;
+    bool no_signed_wrap, no_unsigned_wrap, per_vertex;
     struct decorations *members;
 };
 
@@ -30,6 +30,14 @@ struct loader {
 static inline bool is_decorated(const struct decorations *decorations, SpvDecoration decoration)
 {
     return decorations->present >> decoration & 1;
+}
+
+static inline struct stage_place stage_place_of(const struct decorations *decorations)
+{
+    return (struct stage_place){decorations->location, decorations->component,
+                                decorations->built_in,
+                                is_decorated(decorations, SpvDecorationLocation),
+                                is_decorated(decorations, SpvDecorationBuiltIn)};
 }
 
 static inline uint32_t cause_of(const struct loader *l, const struct inst *inst)
@@ -55,6 +63,7 @@ struct value *declare_value(struct loader *l, const struct inst *inst);
 uint32_t allocate_registers(struct loader *l, uint32_t count);
 /* False if it is no constant or variable. */
 bool declare_constant(struct loader *l, const struct inst *inst);
+void read_descriptor_uses(struct loader *l, struct variable *variable, const struct inst *inst);
 /* An integer constant's value, or 0. */
 uint64_t constant_bits(const struct loader *l, const struct inst *inst);
 

@@ -64,6 +64,11 @@ struct machine {
     uint32_t workgroup, workgroup_id[3];
     uint32_t epochs[SHARINGS]; /* the barriers that this workgroup has passed */
     bool is_parallel;
+    /* These are for device mode. */
+    bool may_repeat; /* a device may shade a vertex several times, at once */
+    bool has_written;
+    uint32_t helper;             /* which of the quad's other pixels is running, from 1 */
+    uint64_t *descriptor_indices; /* for each instruction, 1 more than the index that it has used */
     bool found_contention; /* atomics met that had been taken to be alone */
 
     struct arena *arena;
@@ -140,6 +145,14 @@ static inline struct scalar undefined(const struct machine *m)
 static inline struct scalar unknown(const struct machine *m, uint64_t nominal)
 {
     return doubtful(VALUE_UNKNOWN, nominal, m->current->cause);
+}
+
+/* For what counts between two runs of the interpreter, and never against a device. */
+static inline void depend_on_model(struct machine *m, const char *why)
+{
+    if (m->program->on_device)
+        stop(m, STATUS_UNCERTAIN, why);
+    m->outcome.is_modelled = true;
 }
 
 void fill_scalars(struct scalar *to, struct scalar value, uint32_t count);

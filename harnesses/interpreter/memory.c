@@ -111,6 +111,8 @@ static void note_access(struct machine *m, struct place place, uint32_t bytes,
 {
     struct access now = access_now(m, place.region->sharing);
     bool coherent = place.coherent || m->launch->lenient || m->program->nominal;
+    if (m->may_repeat)
+        now.invocation = (uint16_t)kind;
     m->self->fenced &= ~(1U << place.region->sharing);
     for (uint32_t at = 0; at < bytes; at += 1U << place.region->granule_shift) {
         struct cell *cell = cell_at(m, place.region, place.offset + at);
@@ -137,6 +139,10 @@ struct scalar memory_read(struct machine *m, struct place place, uint32_t bytes)
     if (m->is_parallel && (!place.region->buffer || place.region->buffer->kind != BUFFER_UNIFORM))
         note_access(m, place, bytes, ACCESS_READ, true);
     struct scalar scalar = region_peek(place.region, place.offset, bytes);
+    /* A helper may read before or after its fragment writes. */
+    for (uint32_t at = 0; m->helper && at < bytes; at++)
+        if (written_cell(place.region, place.offset + at))
+            return unknown(m, scalar.bits);
     if (!scalar.cause)
         scalar.cause = m->current->cause;
     return scalar;
@@ -145,6 +151,7 @@ struct scalar memory_read(struct machine *m, struct place place, uint32_t bytes)
 void memory_poke(struct machine *m, struct place place, uint32_t bytes, struct scalar scalar)
 {
     place.region->is_written = true;
+    m->has_written |= place.region->buffer && place.region->buffer->kind != BUFFER_OUTPUTS;
     check_aliasing(m, place.region);
     for (uint32_t at = 0; at < bytes; at += 1U << place.region->granule_shift) {
         struct cell *cell = cell_at(m, place.region, place.offset + at);
@@ -184,7 +191,7 @@ bool memory_note_atomic(struct machine *m, struct place place, uint32_t bytes, u
     struct region *region = place.region;
     struct cell *cell = cell_at(m, region, place.offset);
     struct access now = access_now(m, region->sharing);
-    bool is_alone = is_ordered(&cell->accesses[ACCESS_ATOMIC], &now, true);
+    bool is_alone = !m->may_repeat && is_ordered(&cell->accesses[ACCESS_ATOMIC], &now, true);
     place.coherent = true;
     note_access(m, place, bytes, ACCESS_ATOMIC, false);
     if (op != SpvOpAtomicLoad)
@@ -196,5 +203,5 @@ bool memory_note_atomic(struct machine *m, struct place place, uint32_t bytes, u
         region->contended = machine_zeroed(m, granule_count(region), sizeof(bool));
     m->found_contention |= !memory_is_contended(place);
     region->contended[place.offset >> region->granule_shift] = true;
-    return cell->atomic_op == MIXED_ATOMICS;
+    return cell->atomic_op == MIXED_ATOMICS || m->may_repeat;
 }

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "harnesses/interpreter/machine.h"
+#include "harnesses/interpreter/texels.h"
 
 enum {
     SHARED_SLOT_SHIFT = 3, /* without a layout, each scalar of shared memory takes 8 bytes */
     ADDRESS_SHIFT = 32,    /* a physical address is a buffer's number, from 1, and an offset */
-    IMAGE_WIDTH = 16,
-    IMAGE_TEXELS = 4 * IMAGE_WIDTH * IMAGE_WIDTH,
-    TEXEL_BYTES = 16,
 };
 
 enum access_kind {

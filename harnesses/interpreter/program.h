@@ -52,8 +52,31 @@ struct variable {
     uint32_t slot;         /* among the registers, or in shared memory */
     uint32_t cause;
     const struct value *initializer;
+    struct stage_place place;
+    uint32_t attachment; /* an input attachment's index */
     bool is_aliased, is_relaxed, is_used;
+    bool is_flat, is_patch, is_uninterpolated;
+    bool compares; /* an image or sampler that a depth comparison uses */
+    bool is_indexed_dynamically;
 };
+
+#define foreach_used_variable(name, program)                                                       \
+    for (const struct variable *name = (program)->variables.at;                                    \
+         name != (program)->variables.at + (program)->variables.count; name++)                     \
+        if (name->is_used)
+
+/* A fragment's output that only blending reads. */
+static inline bool is_second_source(const struct variable *variable)
+{
+    return variable->set == SET_LOCATIONS && variable->binding >> 16;
+}
+
+static inline bool is_depth_comparison(uint32_t op)
+{
+    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
+           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
+           op == SpvOpImageDrefGather;
+}
 
 static inline bool is_descriptor_array(const struct variable *variable)
 {
@@ -83,3 +106,7 @@ static inline bool has_buffers(const struct variable *variable)
            (variable->storage == SpvStorageClassUniformConstant &&
             descriptor_type(variable)->is_storage_image);
 }
+
+/* These are for a variable that is bound to descriptors, or to push constants. */
+uint32_t descriptor_count(const struct variable *variable, struct input_set set);
+enum buffer_kind buffer_kind_of(const struct variable *variable);

@@ -1,5 +1,6 @@
 #include "harnesses/interpreter/results.h"
 
+#include "harnesses/interpreter/locations.h"
 #include "harnesses/interpreter/memory.h"
 
 #include <inttypes.h>
@@ -35,6 +36,8 @@ struct problem buffer_name(const struct buffer *buffer)
         problem_set(&name, "push-constants");
     else if (buffer->kind == BUFFER_ADDRESSED)
         problem_set(&name, "address-%u", buffer->binding);
+    else if (buffer->kind == BUFFER_OUTPUTS)
+        problem_set(&name, "outputs");
     else if (buffer->element)
         problem_set(&name, "%u:%u[%u]", buffer->set, buffer->binding, buffer->element);
     else
@@ -45,6 +48,13 @@ struct problem buffer_name(const struct buffer *buffer)
 struct problem place_name(const struct buffer *buffer, uint32_t offset, uint32_t bytes)
 {
     struct problem place;
+    uint32_t component = offset % LOCATION_BYTES / (bytes == 2 ? 2 : 4);
+    if (buffer->kind == BUFFER_OUTPUTS && offset / LOCATION_BYTES == POSITION_LOCATION)
+        problem_set(&place, "output Position, component %u", component);
+    else if (buffer->kind == BUFFER_OUTPUTS)
+        problem_set(&place, "output at location %u, component %u", offset / LOCATION_BYTES,
+                    component);
+    else
     problem_set(&place, bytes < 4 ? "buffer %.30s, word %u, byte %u" : "buffer %.30s, word %u",
                 buffer_name(buffer).text, offset / 4, offset % 4);
     return place;
@@ -187,13 +197,27 @@ static struct region region_over(const struct buffer *buffer)
     return (struct region){.buffer = buffer, .size = buffer->size, .granule_shift = 2};
 }
 
+struct difference compare_with_buffer(const struct outcome *expected, uint32_t index,
+                                      const struct buffer *buffer)
+{
+    struct region actual = region_over(buffer);
+    return compare_regions(expected->program, &expected->regions[index], &actual);
+}
+
+bool outcome_permits(const struct outcome *outcome, uint32_t buffer, uint32_t offset,
+                     uint32_t bytes, const uint8_t *contents)
+{
+    struct scalar expected = outcome_read(outcome, buffer, offset, bytes);
+    struct scalar actual = exact(0);
+    memcpy(&actual.bits, contents + offset, bytes);
+    return !compare_scalars(&expected, &actual, bytes * 8);
+}
+
 struct difference compare_with_buffers(const struct outcome *expected, const struct buffer *buffers)
 {
     struct difference difference = {0};
-    for (uint32_t i = 0; i < expected->region_count && !difference.kind; i++) {
-        struct region actual = region_over(&buffers[i]);
-        difference = compare_regions(expected->program, &expected->regions[i], &actual);
-    }
+    for (uint32_t i = 0; i < expected->region_count && !difference.kind; i++)
+        difference = compare_with_buffer(expected, i, &buffers[i]);
     return difference;
 }
 

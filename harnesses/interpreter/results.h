@@ -29,6 +29,12 @@ struct difference compare_outcomes(const struct outcome *expected, const struct 
 /* Likewise with the buffers that a device left, in the order of the launch. */
 struct difference compare_with_buffers(const struct outcome *expected,
                                        const struct buffer *buffers);
+/* With one of them, which is at least as large as the launch's. */
+struct difference compare_with_buffer(const struct outcome *expected, uint32_t index,
+                                      const struct buffer *buffer);
+/* Whether a device may leave one scalar of a buffer as `contents` has it. */
+bool outcome_permits(const struct outcome *outcome, uint32_t buffer, uint32_t offset,
+                     uint32_t bytes, const uint8_t *contents);
 
 /* Two that devices left, word by word. */
 struct difference compare_buffers(const struct buffer *expected, const struct buffer *actual);

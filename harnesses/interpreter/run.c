@@ -1,5 +1,5 @@
 /* Runs workgroups one after another, and in each the invocations, until they must wait. */
-#include "harnesses/interpreter/memory.h"
+#include "harnesses/interpreter/device.h"
 #include "harnesses/interpreter/operations/rules.h"
 #include "harnesses/interpreter/stage.h"
 
@@ -176,6 +176,16 @@ static void bind_memory(struct machine *m)
             bind_variable(m, i);
 }
 
+/* They leave nothing, but they too must end, with no undefined behaviour. */
+static void run_helpers(struct machine *m, struct invocation *invocations)
+{
+    bool discarded = m->outcome.discarded;
+    m->outcome.discarded = true;
+    for (m->helper = 1; m->helper < QUAD_PIXELS; m->helper++)
+        run_workgroups(m, invocations);
+    m->outcome.discarded = discarded;
+}
+
 static void run(struct machine *m)
 {
     const struct program *program = m->program;
@@ -185,7 +195,10 @@ static void run(struct machine *m)
     bind_memory(m);
     uint64_t count = workgroup_invocations(program);
     m->is_parallel = count > 1 || workgroups[0] > 1 || workgroups[1] > 1 || workgroups[2] > 1;
-    m->outcome.is_modelled = program->uses_subgroups && count != program->workgroup_size[0];
+    m->may_repeat = program->on_device && program->stage == SpvExecutionModelVertex;
+    m->is_parallel |= m->may_repeat;
+    if (program->uses_subgroups && count != program->workgroup_size[0])
+        depend_on_model(m, "a device may form other subgroups from a workgroup of this shape");
 
     count = program->cooperates ? count : 1;
     spend(m, count * program->register_count / 16);
@@ -201,7 +214,10 @@ static void run(struct machine *m)
         run_workgroups(m, invocations);
     }
     if (m->self)
-        collect_outputs(m);
+        (program->on_device ? device_store_outputs : collect_outputs)(m);
+    if (program->on_device && program->stage == SpvExecutionModelFragment &&
+        device_helpers_differ(m))
+        run_helpers(m, invocations);
 }
 
 struct outcome program_run(struct arena *arena, const struct program *program,

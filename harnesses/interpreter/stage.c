@@ -1,5 +1,8 @@
 #include "harnesses/interpreter/stage.h"
 
+#include "harnesses/interpreter/device.h"
+#include "harnesses/interpreter/locations.h"
+
 #include <stdio.h>
 
 /* The bits of one word of a ballot that are below a lane. */
@@ -14,7 +17,11 @@ static struct scalar subgroup_built_in(struct machine *m, uint32_t built_in, uin
     uint32_t lane = m->self->index % size;
     if (m->program->stage != SpvExecutionModelGLCompute)
         return unknown(m, 0);
-    m->outcome.is_modelled |= workgroup_invocations(m->program) != m->program->workgroup_size[0];
+    if (workgroup_invocations(m->program) != m->program->workgroup_size[0]) {
+        if (m->program->on_device)
+            return unknown(m, 0);
+        m->outcome.is_modelled = true;
+    }
     switch (built_in) {
     case SpvBuiltInSubgroupSize:
         return exact(size);
@@ -78,12 +85,13 @@ static struct scalar stage_input(struct machine *m, const struct variable *varia
     if (is_built_in &&
         (m->program->stage == SpvExecutionModelGLCompute || is_about_subgroups(variable->binding)))
         return compute_built_in(m, variable->binding, index);
+    if (m->program->on_device)
+        return device_input(m, variable, index);
     if (is_built_in && variable->binding == SpvBuiltInHelperInvocation)
         return exact(0);
     const struct type *type = type_at(variable->type, index);
     require(m, type->width);
-    struct input_place place = {variable->set, variable->binding, index};
-    struct scalar value = exact(input_for_type(m->launch->set, place, type));
+    struct scalar value = exact(stage_input_bits(m->launch->set, variable, index));
     enter_type(m, type, &value);
     return value;
 }

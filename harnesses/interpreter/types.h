@@ -13,12 +13,19 @@ struct matrix_layout {
     bool row_major;
 };
 
+/* What decorations say of a stage's input or output, or of a member of one. */
+struct stage_place {
+    uint32_t location, component, built_in;
+    bool has_location, is_built_in;
+};
+
 struct member {
     const struct type *type;
     uint32_t first; /* scalar */
     uint32_t offset;
     struct matrix_layout matrix;
-    bool relaxed, coherent;
+    struct stage_place place;
+    bool relaxed, coherent, is_patch;
 };
 
 struct type {
@@ -28,12 +35,14 @@ struct type {
     uint32_t stride;
     uint32_t width; /* of `scalar`; 1 for a bool */
     uint32_t depth;
-    const struct type *element; /* also a pointer's pointee, and an image's sampled type */
+    const struct type *element; /* or a pointee, sampled type, or sampled image's image */
     const struct type *scalar;  /* itself, unless it is a vector or matrix */
     struct member *members;
     SpvStorageClass storage;
     uint32_t dimensions; /* of an image or sampled image, without its layers */
-    bool is_arrayed, is_signed, is_block, is_storage_image;
+    SpvDim dim;
+    SpvImageFormat format;
+    bool is_arrayed, is_multisampled, is_signed, is_block, is_storage_image;
     bool has_relaxed_member; /* at any depth */
 };
 
@@ -46,6 +55,11 @@ static inline bool type_is_composite(const struct type *type)
 static inline bool type_is_float(const struct type *type)
 {
     return type->scalar->op == SpvOpTypeFloat;
+}
+
+static inline const struct type *image_of_handle(const struct type *type)
+{
+    return type->op == SpvOpTypeSampledImage ? type->element : type;
 }
 
 static inline uint32_t scalar_bytes(const struct type *type)

@@ -1,5 +1,6 @@
 /* Stand-ins for images and derivatives. A sample or derivative is a fixed function of its
- * operands, and a storage image is a small buffer of texels with no format. */
+ * operands, and a storage image is a small buffer of texels with no format. Device mode has none. */
+#include "harnesses/interpreter/device.h"
 #include "harnesses/interpreter/operations/pointers.h"
 
 #define XXH_INLINE_ALL
@@ -88,14 +89,41 @@ static void write_stand_in(struct machine *m, struct digest digest)
     }
 }
 
-static void stand_in(struct machine *m, const struct instruction *ins)
+static void stand_in_unless_on_device(struct machine *m, void (*on_device)(struct machine *m))
 {
-    write_stand_in(m, digest_operands(m));
+    if (m->program->on_device)
+        on_device(m);
+    else
+        write_stand_in(m, digest_operands(m));
+}
+
+static void sample(struct machine *m, const struct instruction *ins)
+{
+    stand_in_unless_on_device(m, device_sample);
+}
+
+static void sample_sparse(struct machine *m, const struct instruction *ins)
+{
+    stand_in_unless_on_device(m, stop_malformed);
+}
+
+static void query(struct machine *m, const struct instruction *ins)
+{
+    stand_in_unless_on_device(m, device_query);
+}
+
+static void derivative(struct machine *m, const struct instruction *ins)
+{
+    stand_in_unless_on_device(m, device_derivative);
 }
 
 /* It depends on the input's value, and not on where that is kept. */
 static void interpolate(struct machine *m, const struct instruction *ins)
 {
+    if (m->program->on_device) {
+        device_interpolate(m);
+        return;
+    }
     load_through(m, 0, result(m, ins->result.size), ins->result.size);
     m->outcome.is_modelled = true;
     struct digest digest = {ins->op};
@@ -138,14 +166,18 @@ static void point_to_texel(struct machine *m, const struct instruction *ins)
 {
     struct scalar image;
     load_through(m, 0, &image, 1);
-    *result(m, 1) = texel_pointer(m, image, true);
+    *result(m, 1) = m->program->on_device ? device_texel_pointer(m, image) : texel_pointer(m, image, true);
 }
 
 static void access_texel(struct machine *m, const struct instruction *ins)
 {
     bool writes = ins->op == SpvOpImageWrite;
     if (!writes && !argument_type(m, 0)->is_storage_image) {
-        stand_in(m, ins);
+        sample(m, ins);
+        return;
+    }
+    if (m->program->on_device) {
+        device_access_texel(m);
         return;
     }
     const struct type *type = writes ? argument_type(m, 2) : ins->result.type;
@@ -170,17 +202,18 @@ static void access_texel(struct machine *m, const struct instruction *ins)
 }
 
 const struct rule image_rules[] = {
-    RULE(stand_in, 0, SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod,
+    RULE(sample, 0, SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod,
          SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod,
          SpvOpImageSampleProjImplicitLod, SpvOpImageSampleProjExplicitLod,
          SpvOpImageSampleProjDrefImplicitLod, SpvOpImageSampleProjDrefExplicitLod, SpvOpImageFetch,
-         SpvOpImageGather, SpvOpImageDrefGather, SpvOpImageQuerySizeLod, SpvOpImageQuerySize,
+         SpvOpImageGather, SpvOpImageDrefGather),
+    RULE(query, 0, SpvOpImageQuerySizeLod, SpvOpImageQuerySize,
          SpvOpImageQueryLod, SpvOpImageQueryLevels, SpvOpImageQuerySamples),
-    RULE(stand_in, 0, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseSampleExplicitLod,
+    RULE(sample_sparse, 0, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseSampleExplicitLod,
          SpvOpImageSparseSampleDrefImplicitLod, SpvOpImageSparseSampleDrefExplicitLod,
          SpvOpImageSparseFetch, SpvOpImageSparseGather, SpvOpImageSparseDrefGather,
          SpvOpImageSparseTexelsResident),
-    RULE(stand_in, RULE_COMPUTES, SpvOpDPdx, SpvOpDPdy, SpvOpFwidth, SpvOpDPdxFine, SpvOpDPdyFine,
+    RULE(derivative, RULE_COMPUTES, SpvOpDPdx, SpvOpDPdy, SpvOpFwidth, SpvOpDPdxFine, SpvOpDPdyFine,
          SpvOpFwidthFine, SpvOpDPdxCoarse, SpvOpDPdyCoarse, SpvOpFwidthCoarse),
     RULE(interpolate, 0, GLSL(InterpolateAtCentroid), GLSL(InterpolateAtSample),
          GLSL(InterpolateAtOffset)),

@@ -128,6 +128,8 @@ void store_through(struct machine *m, uint32_t index, const struct scalar *scala
         copy_scalars(own, scalars, size);
         return;
     }
+    if (m->helper && !is_own_storage(type->storage))
+        return;
     struct place place = accessed_place(m, type->storage, pointer);
     if (!place.region)
         stop(m, STATUS_UNDEFINED_BEHAVIOUR, "it writes out of bounds");

@@ -62,6 +62,19 @@ static const struct type *enter_member(struct machine *m, const struct type *typ
     return member_type(type, (uint64_t)index);
 }
 
+/* A device needs it of a descriptor's index, unless all that follows is decorated NonUniform. */
+static void require_uniform_index(struct machine *m, const struct scalar *index)
+{
+    if (!m->descriptor_indices) {
+        spend(m, m->program->code.count / 16);
+        m->descriptor_indices = machine_zeroed(m, m->program->code.count, sizeof(uint64_t));
+    }
+    uint64_t *seen = &m->descriptor_indices[m->current - m->program->code.at];
+    *seen = !*seen || *seen == index->bits + 1 ? index->bits + 1 : UINT64_MAX;
+    if (*seen == UINT64_MAX && (m->helper || (m->is_parallel && !m->may_repeat)))
+        stop(m, STATUS_UNCERTAIN, "its descriptor's index may differ among invocations");
+}
+
 static void access_chain(struct machine *m, const struct instruction *ins)
 {
     const struct type *base = pointer_type(m, 0);
@@ -73,11 +86,13 @@ static void access_chain(struct machine *m, const struct instruction *ins)
         move_in_array(m, base, &pointer);
         next++;
     }
-    /* No array but a descriptor array has a block as its element. */
-    if (has_layout && next < ins->count && type == variable_of(m, &pointer)->type &&
-        is_descriptor_array(variable_of(m, &pointer))) {
-        /* A device needs such an index to be uniform, or decorated. */
-        m->outcome.is_modelled |= m->is_parallel && !ins->operands[next]->is_constant;
+    /* No array but a descriptor array has a block or a handle as its element. */
+    bool picks_descriptor = (has_layout || base->storage == SpvStorageClassUniformConstant) &&
+                            next < ins->count && type == variable_of(m, &pointer)->type &&
+                            is_descriptor_array(variable_of(m, &pointer));
+    if (picks_descriptor && m->program->on_device && m->self)
+        require_uniform_index(m, argument(m, next, 1));
+    if (picks_descriptor && has_layout) {
         pointer.pointer.element = (uint32_t)read_index(m, next++, &pointer);
         pointer.pointer.out_of_bounds |= type->count && pointer.pointer.element >= type->count;
         type = type->element;
@@ -126,7 +141,7 @@ struct place place_of(struct machine *m, SpvStorageClass storage, const struct s
             m->launch->buffers.at[number].kind == BUFFER_ADDRESSED)
             place.region = &m->outcome.regions[number];
         place.offset &= low_bits(ADDRESS_SHIFT);
-        m->outcome.is_modelled = true;
+        depend_on_model(m, "a device has other addresses");
     } else {
         place.region = bound_region(m, pointer);
     }
