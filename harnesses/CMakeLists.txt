@@ -1,4 +1,5 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 # CMAKE_PREFIX_PATH picks the SPIRV-Tools under test, static or shared.
@@ -17,10 +18,11 @@ add_library(spvmut-harness STATIC
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
   oracles/driver.c targets/driver_results.c
+  oracles/difference_images.c oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
 target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash
-                      "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
+                      PkgConfig::spng "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
 
 find_file(SPVMUT_VULKAN_REGISTRY vk.xml REQUIRED NO_DEFAULT_PATH
           PATHS "${Vulkan_INCLUDE_DIR}/../share/vulkan/registry")
@@ -31,7 +33,7 @@ add_custom_command(
   DEPENDS ../scripts/generate_vulkan_tables.py ../scripts/grammar.py "${SPVMUT_VULKAN_REGISTRY}"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS targets/vulkan_*.c)
+file(GLOB sources CONFIGURE_DEPENDS targets/vulkan_*.c targets/pipelines/*.c)
 add_library(spvmut-vulkan STATIC
   ${sources} vulkan_tables.c)
 target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Headers ${CMAKE_DL_LIBS})

@@ -70,6 +70,7 @@ struct program {
     bool tells_pixels_apart; /* it has a built-in input, or asks if it is a helper */
     bool cooperates; /* invocations wait for each other */
     bool uses_subgroups;
+    bool tells_subgroups_apart; /* by an operation, a built-in or a barrier */
     bool reads_atomics;      /* the result of one is used */
     bool lays_out_workgroup; /* its shared variables are blocks, which alias */
 };

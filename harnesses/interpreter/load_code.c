@@ -163,6 +163,9 @@ static void place_value(struct loader *l, const struct inst *inst)
     l->program->cooperates |= (traits & (RULE_WAITS | RULE_SUBGROUP)) != 0;
     l->program->uses_subgroups |= (traits & RULE_SUBGROUP) != 0;
     l->program->reads_atomics |= traits & RULE_ATOMIC && inst->uses;
+    l->program->tells_subgroups_apart |=
+        traits & RULE_SUBGROUP ||
+        (inst->op == SpvOpControlBarrier && constant_bits(l, operand(inst, 0)) == SpvScopeSubgroup);
     l->program->tells_pixels_apart |= inst->op == SpvOpIsHelperInvocationEXT;
     if (!op_has(inst->op, OP_HAS_TYPE))
         return;

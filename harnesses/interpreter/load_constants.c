@@ -137,6 +137,8 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                     : (decorations->index << 16) + decorations->location * 4 +
                                           decorations->component;
     variable->is_used = is_in_interface(l, inst);
+    l->program->tells_subgroups_apart |=
+        variable->is_used && is_built_in && is_about_subgroups(variable->binding);
     l->program->tells_pixels_apart |=
         variable->is_used && is_built_in && variable->storage == SpvStorageClassInput;
 }

@@ -172,7 +172,11 @@ void declare_type(struct loader *l, const struct inst *inst)
     struct type type = *slot;
     type.size = 1;
     type.stride = decorations_of(l, inst)->array_stride;
-    if (!declare(l, &type, inst))
+    bool is_declared = declare(l, &type, inst);
+    if (l->program->on_device && l->program->specializations.count && inst->op == SpvOpTypeArray &&
+        (!type.count || type.size == MAX_SCALARS))
+        stop(&l->m, STATUS_UNSUPPORTED, "its specialization makes an array empty or huge");
+    if (!is_declared)
         return;
     type.op = inst->op == SpvOpTypeRuntimeArray ? SpvOpTypeArray : inst->op;
     if (l->options->varied_by && l->program->has_spec_ids && overlaps_itself(l, &type))

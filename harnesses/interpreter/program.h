@@ -71,6 +71,13 @@ static inline bool is_second_source(const struct variable *variable)
     return variable->set == SET_LOCATIONS && variable->binding >> 16;
 }
 
+static inline bool is_about_subgroups(uint32_t built_in)
+{
+    return (built_in >= SpvBuiltInSubgroupSize &&
+            built_in <= SpvBuiltInSubgroupLocalInvocationId) ||
+           (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask);
+}
+
 static inline bool is_depth_comparison(uint32_t op)
 {
     return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||

@@ -72,13 +72,6 @@ static struct scalar compute_built_in(struct machine *m, uint32_t built_in, uint
     }
 }
 
-static bool is_about_subgroups(uint32_t built_in)
-{
-    return (built_in >= SpvBuiltInSubgroupSize &&
-            built_in <= SpvBuiltInSubgroupLocalInvocationId) ||
-           (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask);
-}
-
 static struct scalar stage_input(struct machine *m, const struct variable *variable, uint32_t index)
 {
     bool is_built_in = variable->set == SET_BUILT_INS;

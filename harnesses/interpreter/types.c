@@ -33,15 +33,21 @@ uint64_t type_extent(const struct type *type, struct matrix_layout matrix, uint3
     return extent + scalar_bytes(type);
 }
 
+uint32_t member_holding(const struct type *type, uint64_t scalar)
+{
+    if (type->op != SpvOpTypeStruct)
+        return (uint32_t)(scalar / type->element->size);
+    uint32_t index = 0;
+    for (uint32_t step = 1 << 16; step; step /= 2)
+        if (index + step < type->count && type->members[index + step].first <= scalar)
+            index += step;
+    return index;
+}
+
 const struct type *type_at(const struct type *type, uint64_t scalar)
 {
     while (type_is_composite(type) && type->size) {
-        uint64_t index = 0;
-        if (type->op != SpvOpTypeStruct)
-            index = scalar / type->element->size;
-        for (uint32_t step = 1 << 16; type->op == SpvOpTypeStruct && step; step /= 2)
-            if (index + step < type->count && type->members[index + step].first <= scalar)
-                index += step;
+        uint32_t index = member_holding(type, scalar);
         scalar -= member_first(type, index);
         type = member_type(type, index);
     }

@@ -78,6 +78,7 @@ static inline uint64_t member_first(const struct type *type, uint64_t index)
     return type->op == SpvOpTypeStruct ? type->members[index].first : index * type->element->size;
 }
 
+uint32_t member_holding(const struct type *type, uint64_t scalar);
 /* In bytes. Updates `matrix` for the member. */
 uint64_t member_offset(const struct type *type, uint64_t index, struct matrix_layout *matrix);
 /* The bytes up to the end of its last scalar, with this many elements in a runtime array. */

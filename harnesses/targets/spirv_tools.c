@@ -97,6 +97,25 @@ static void apply_flags(const char *flags, spv_validator_options options, spv_ta
     }
 }
 
+/* A source language means nothing, but a validator refuses one that is newer than itself. Returns a
+ * copy in which those after HLSL are unknown, or NULL if there are none. */
+static uint32_t *without_new_languages(struct words module)
+{
+    uint32_t *copy = NULL;
+    for (size_t at = HEADER_WORDS, length; at + 1 < module.count; at += length) {
+        SpvOp op = module.at[at] & SpvOpCodeMask;
+        length = module.at[at] >> SpvWordCountShift;
+        if (!length || op == SpvOpFunction)
+            break;
+        if (op != SpvOpSource || length < 2 || module.at[at + 1] <= SpvSourceLanguageHLSL)
+            continue;
+        size_t size = module.count * sizeof *copy;
+        copy = copy ? copy : memcpy(must(malloc(size)), module.at, size);
+        copy[at + 1] = SpvSourceLanguageUnknown;
+    }
+    return copy;
+}
+
 bool validate(struct words module, const char *env, const char *flags, struct message *why)
 {
     spv_target_env target;
@@ -109,13 +128,15 @@ bool validate(struct words module, const char *env, const char *flags, struct me
     apply_flags(flags, options, &target);
 
     spv_context context = spvContextCreate(target);
-    spv_const_binary_t binary = {module.at, module.count};
+    uint32_t *copy = without_new_languages(module);
+    spv_const_binary_t binary = {copy ? copy : module.at, module.count};
     spv_diagnostic diagnostic = NULL;
     bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
     snprintf(why->text, sizeof why->text, "%s", diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
     spvValidatorOptionsDestroy(options);
+    free(copy);
     return is_valid;
 }
 

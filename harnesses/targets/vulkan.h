@@ -1,4 +1,4 @@
-/* A Vulkan driver, through the loader, for compute modules whose only resources are buffers. */
+/* A Vulkan driver, through the loader. */
 #pragma once
 
 #include "harnesses/targets/driver_results.h"

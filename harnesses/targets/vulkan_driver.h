@@ -6,18 +6,8 @@
 #include <vulkan/vulkan.h>
 
 enum {
-    MAX_SETS = 4,
-    MAX_BINDING = 255,
-    MAX_BUFFERS = 32,
-    MAX_BUFFER_BYTES = 8 << 20,
-    MAX_SPECIALIZATIONS = 64,
+    MAX_BUFFER_BYTES = 16 << 20 /* of a launch */
 };
-
-/* No device needs a stricter alignment. */
-static inline uint32_t room_for(const struct buffer *buffer)
-{
-    return (buffer->size / 256 + 1) * 256;
-}
 
 struct driver {
     VkPhysicalDevice physical;
@@ -38,12 +28,11 @@ struct driver {
     VkCommandPool command_pool;
     VkCommandBuffer commands;
 
-    /* One buffer serves every binding. Runs take turns with its halves. */
+    /* One buffer serves every binding. */
     VkBuffer buffer;
     VkDeviceMemory memory;
     void *mapped;
-    struct buffer results[2][MAX_BUFFERS];
-    uint32_t turn;
+    struct resources *resources; /* see pipelines/resources.h */
 };
 
 /* Whether a version, extension or feature is enabled, by its name in Vulkan: "VK_VERSION_1_2",

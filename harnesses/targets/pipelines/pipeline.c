@@ -1,0 +1,111 @@
+/* Makes the pipeline that a plan describes. It allocates no memory on the device. */
+#include "harnesses/targets/pipelines/pipeline.h"
+
+static bool create_layout(struct pipeline *pipeline, const struct plan *plan)
+{
+    VkDevice device = plan->driver->device;
+    VkShaderStageFlags partners = 0;
+    for (uint32_t i = 0; i < plan->partner_count; i++)
+        partners |= plan->partners[i].stage;
+    for (uint32_t set = 0; set < plan->set_count; set++) {
+        VkDescriptorSetLayoutBinding bindings[MAX_BINDINGS + 1];
+        VkDescriptorSetLayoutCreateInfo layout = {
+            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings};
+        for (uint32_t i = 0; i < plan->binding_count; i++) {
+            const struct planned_binding *binding = &plan->bindings[i];
+            if (binding->set == set)
+                bindings[layout.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                    binding->binding, binding->type, binding->count, plan->stage};
+        }
+        if (partners && !set)
+            bindings[layout.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                plan->partner_binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, partners};
+        if (vkCreateDescriptorSetLayout(device, &layout, NULL, &pipeline->set_layouts[set]))
+            return false;
+    }
+    VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = plan->set_count,
+        .pSetLayouts = pipeline->set_layouts,
+        .pushConstantRangeCount = plan->push_bytes != 0,
+        .pPushConstantRanges = &(VkPushConstantRange){plan->stage, 0, plan->push_bytes},
+    };
+    return !vkCreatePipelineLayout(device, &layout, NULL, &pipeline->layout);
+}
+
+/* The module's own is the first. */
+static bool create_stages(struct pipeline *pipeline, const struct plan *plan,
+                          VkPipelineShaderStageCreateInfo *stages)
+{
+    for (uint32_t i = 0; i <= plan->partner_count; i++) {
+        struct partner stage = i ? plan->partners[i - 1] : (struct partner){plan->stage, plan->module};
+        VkShaderModuleCreateInfo shader = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = stage.module.count * sizeof(uint32_t),
+                                           .pCode = stage.module.at};
+        if (vkCreateShaderModule(plan->driver->device, &shader, NULL, &pipeline->shaders[i]))
+            return false;
+        stages[i] = (VkPipelineShaderStageCreateInfo){
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+            .stage = stage.stage,
+            .module = pipeline->shaders[i],
+            .pName = i ? "main" : plan->program->entry_point};
+    }
+    driver_pin_subgroups(plan->driver, plan->module, plan->program, stages);
+    return true;
+}
+
+bool pipeline_create(struct pipeline *pipeline, const struct plan *plan, char **listing)
+{
+    *pipeline = (struct pipeline){0};
+    VkPipelineShaderStageCreateInfo stages[1 + MAX_PARTNERS];
+    if (!create_layout(pipeline, plan) || !create_stages(pipeline, plan, stages))
+        return false;
+    VkSpecializationMapEntry entries[MAX_SPECIALIZATIONS];
+    const specialization_list *values = &plan->program->specializations;
+    for (uint32_t i = 0; i < values->count; i++)
+        entries[i] = (VkSpecializationMapEntry){
+            values->at[i].id, (uint32_t)((char *)&values->at[i].bits - (char *)values->at),
+            values->at[i].bytes};
+    stages->pSpecializationInfo = &(VkSpecializationInfo){
+        values->count, entries, values->count * sizeof *values->at, values->at};
+
+    VkPipelineCreateFlags flags = listing ? driver_listing_flags(plan->driver) : 0;
+    VkComputePipelineCreateInfo compute = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
+                                           flags, *stages, pipeline->layout};
+    VkGraphicsPipelineCreateInfo graphics = {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, NULL,
+                                             flags, 1 + plan->partner_count, stages,
+                                             .layout = pipeline->layout};
+    bool is_created = plan->stage == VK_SHADER_STAGE_COMPUTE_BIT
+                          ? !vkCreateComputePipelines(plan->driver->device, VK_NULL_HANDLE, 1,
+                                                      &compute, NULL, &pipeline->handle)
+                          : pipeline_create_graphics(pipeline, plan, graphics);
+    if (is_created && listing)
+        *listing = driver_listing(plan->driver, pipeline->handle);
+    return is_created;
+}
+
+void pipeline_destroy(struct pipeline *pipeline, const struct plan *plan)
+{
+    VkDevice device = plan->driver->device;
+    vkDestroyPipeline(device, pipeline->handle, NULL);
+    vkDestroyRenderPass(device, pipeline->render_pass, NULL);
+    vkDestroyPipelineLayout(device, pipeline->layout, NULL);
+    for (uint32_t set = 0; set < plan->set_count; set++)
+        vkDestroyDescriptorSetLayout(device, pipeline->set_layouts[set], NULL);
+    for (uint32_t i = 0; i <= plan->partner_count; i++)
+        vkDestroyShaderModule(device, pipeline->shaders[i], NULL);
+}
+
+enum driver_ending driver_compile(struct driver *driver, struct words module,
+                                  const struct program *program, char **listing)
+{
+    struct plan plan;
+    struct pipeline pipeline;
+    if (listing)
+        *listing = NULL;
+    if (plan_pipeline(&plan, driver, module, program, NULL))
+        return DRIVER_REFUSED;
+    bool is_created = pipeline_create(&pipeline, &plan, listing);
+    pipeline_destroy(&pipeline, &plan);
+    return is_created ? DRIVER_DONE : DRIVER_REFUSED;
+}
