@@ -62,7 +62,7 @@ if(SPVMUT_HAS_LIBFUZZER AND SPVMUT_AFL_DRIVER AND NOT SPVMUT_SANITIZE)
   set_tests_properties(hunt PROPERTIES RUN_SERIAL ON)
 endif()
 
-foreach(name agreement oracle passes speed steps validity verdicts)
+foreach(name agreement oracle passes pipelines speed steps validity verdicts)
   add_executable(bench-${name} bench/${name}.c)
   target_link_libraries(bench-${name} PRIVATE spvmut-cli ${CMAKE_DL_LIBS})
 endforeach()

@@ -196,15 +196,18 @@ static bool compare(const struct operation_case *c, struct number_type type, uin
     assert_true(count_known(&outcome, workgroups * INVOCATIONS) >= workgroups * 4);
 
     bool runs = !driver_lacks(driver, module, "vulkan1.2", &program, &launch);
-    const struct buffer *results = runs ? driver_run(driver, module, &program, &launch) : NULL;
+    struct driver_results left = {0};
+    runs = runs && driver_run(driver, module, &program, &launch, &left, NULL) == DRIVER_DONE;
+    struct buffer *results = results_buffers(left, &launch);
     struct difference difference =
         results ? compare_with_buffers(&outcome, results) : (struct difference){0};
     if (difference.kind && !is_known_driver_fault(driver_name(driver), c)) {
         print_error("%s at %u bits: %s\n", c->code, type.width, difference.how.text);
         ++*failures;
     }
+    free(results);
     arena_release(&arena);
-    return results;
+    return runs;
 }
 
 static void operations_agree(void **state)
