@@ -137,6 +137,8 @@ static void load(struct machine *m)
     for (uint32_t i = 0; i < l->module->globals.count; i++)
         read_global(l, l->module->globals.at[i]);
     l->declaration.cause = 0;
+    if (program->on_device)
+        separate_bindings(l);
     program->is_reflected = l->entry_point;
     if (!l->entry_point || !can_run_stage(program->stage))
         stop(m, STATUS_UNSUPPORTED, "it has no such compute, vertex or fragment entry point");

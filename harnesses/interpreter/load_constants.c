@@ -120,6 +120,7 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                  const struct inst *inst)
 {
     const struct decorations *decorations = decorations_of(l, inst);
+    variable->binding_word = 0;
     variable->place = stage_place_of(decorations);
     variable->is_flat = is_decorated(decorations, SpvDecorationFlat);
     variable->is_uninterpolated = decorations->per_vertex;
@@ -167,6 +168,8 @@ static void declare_variable(struct loader *l, const struct inst *inst, struct v
         .storage = value->type->storage,
         .set = decorations->set,
         .binding = decorations->binding,
+        .declared_binding = decorations->binding,
+        .binding_word = decorations->binding_word,
         .cause = cause_of(l, inst),
         .initializer = inst->word_count > 1 ? value_of(l, operand(inst, 1)) : NULL,
         .attachment = decorations->attachment,

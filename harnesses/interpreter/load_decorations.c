@@ -80,6 +80,8 @@ void read_decorations(struct loader *l, const struct inst *annotation)
     switch (annotation->op) {
     case SpvOpDecorate:
         apply(own(l, operand(annotation, 0)), annotation, 1);
+        if (annotation->words[1] == SpvDecorationBinding && annotation->word_count > 2)
+            own(l, operand(annotation, 0))->binding_word = cause_of(l, annotation) + 3;
         break;
     case SpvOpMemberDecorate:
         apply(own_member(l, operand(annotation, 0), annotation->words[1]), annotation, 2);

@@ -6,6 +6,7 @@
 struct decorations {
     uint64_t present; /* a bit for each of the decorations below 64 */
     uint32_t set, binding, location, component, index, built_in, spec_id, attachment;
+    uint32_t binding_word; /* where the module has `binding`, if no group gives it */
     uint32_t offset, array_stride, matrix_stride, rounding;
     bool no_signed_wrap, no_unsigned_wrap, per_vertex;
     struct decorations *members;
@@ -64,6 +65,8 @@ uint32_t allocate_registers(struct loader *l, uint32_t count);
 /* False if it is no constant or variable. */
 bool declare_constant(struct loader *l, const struct inst *inst);
 void read_descriptor_uses(struct loader *l, struct variable *variable, const struct inst *inst);
+/* Once all variables are declared. */
+void separate_bindings(struct loader *l);
 /* An integer constant's value, or 0. */
 uint64_t constant_bits(const struct loader *l, const struct inst *inst);
 

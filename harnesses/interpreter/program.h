@@ -53,6 +53,7 @@ struct variable {
     uint32_t cause;
     const struct value *initializer;
     struct stage_place place;
+    uint32_t declared_binding, binding_word; /* device mode may move it; see load_descriptors.c */
     uint32_t attachment; /* an input attachment's index */
     bool is_aliased, is_relaxed, is_used;
     bool is_flat, is_patch, is_uninterpolated;

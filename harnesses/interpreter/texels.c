@@ -135,7 +135,7 @@ void texel_unpack(struct texel_format format, const uint8_t *packed, uint8_t *wo
 uint32_t image_colour(struct input_set set, const struct variable *variable, uint32_t element,
                       uint32_t component)
 {
-    struct input_place place = {variable->set, variable->binding + (element << 16),
+    struct input_place place = {variable->set, variable->declared_binding + (element << 16),
                                 set.number * 4 + component};
     return (uint32_t)input_for_type((struct input_set){set.seed, INPUTS_TAME}, place,
                                     image_of_handle(descriptor_type(variable))->element);

@@ -42,7 +42,7 @@ static struct verdict judge_against_outcome(const struct trial *trial,
         struct buffer left = results_find(results, &launch->buffers.at[i]);
         hides_outputs |= !left.bytes && left.kind == BUFFER_OUTPUTS;
         /* A shader can tell the size of a buffer. */
-        if (left.bytes && left.size != launch->buffers.at[i].size)
+        if (left.bytes && (left.size != launch->buffers.at[i].size || left.kind != launch->buffers.at[i].kind))
             return inconclusive("the results have other buffers than this module");
     }
     for (uint32_t i = 0; i < launch->buffers.count && !difference.kind; i++) {
@@ -77,7 +77,7 @@ static struct verdict judge_words(const struct trial *trial, struct driver_resul
         struct buffer a = results_find(expected, &trial->launch.buffers.at[i]);
         struct buffer b = results_find(actual, &trial->launch.buffers.at[i]);
         /* The promise is of buffers. Outputs may be unwritten, and texels rounded. */
-        if (a.kind == BUFFER_STORAGE && a.size == b.size)
+        if (a.kind == BUFFER_STORAGE && b.kind == a.kind && a.size == b.size)
             difference = compare_buffers(&a, &b);
     }
     return verdict_on(trial, difference);

@@ -11,7 +11,7 @@ struct results_header {
 };
 
 struct part_header {
-    uint32_t set, binding, element, size;
+    uint32_t kind, set, binding, element, size;
 };
 
 static uint8_t *extend(struct results_writer *writer, size_t size)
@@ -37,7 +37,7 @@ void results_start(struct results_writer *writer, const struct launch *launch)
 
 uint8_t *results_add(struct results_writer *writer, const struct buffer *buffer)
 {
-    struct part_header part = {buffer->set, buffer->binding, buffer->element, buffer->size};
+    struct part_header part = {buffer->kind, buffer->set, buffer->binding, buffer->element, buffer->size};
     uint8_t *room = extend(writer, sizeof part + buffer->size);
     memcpy(room, &part, sizeof part);
     return room + sizeof part;
@@ -66,6 +66,7 @@ struct buffer results_find(struct driver_results results, const struct buffer *l
             break;
         if (part.set == like->set && part.binding == like->binding &&
             part.element == like->element) {
+            found.kind = part.kind;
             found.bytes = results.bytes + at;
             found.size = part.size;
         }
@@ -82,7 +83,7 @@ struct buffer *results_buffers(struct driver_results results, const struct launc
         buffers[i] = results_find(results, launched);
         if (!buffers[i].bytes)
             buffers[i] = *launched;
-        fits = buffers[i].size == launched->size;
+        fits = buffers[i].size == launched->size && buffers[i].kind == launched->kind;
     }
     if (fits)
         return buffers;

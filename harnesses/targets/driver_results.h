@@ -22,7 +22,7 @@ uint8_t *results_add(struct results_writer *writer, const struct buffer *buffer)
 /* Reading is safe for any bytes. This is 0 if they are not results. */
 uint32_t results_subgroup_size(struct driver_results results);
 /* What the run left in `like`'s place, pointing into the results. It has no bytes if the run had no
- * such buffer, and it may have another size if the run was of another module. */
+ * such buffer, and it may have another kind or size if the run was of another module. */
 struct buffer results_find(struct driver_results results, const struct buffer *like);
 /* One for each of the launch's buffers, in its order, in an array from malloc. One that the device
  * could not show is as the launch has it. NULL if they are not results of this launch. */

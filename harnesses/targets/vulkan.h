@@ -33,7 +33,7 @@ char *driver_profile(const struct driver *driver);
 const char *driver_lacks_for_module(const struct driver *driver, struct words module,
                                     const char *env);
 
-/* For a valid module, and its program, which the interpreter need not be able to run. NULL if they
+/* For a valid module, and its own program, which the interpreter need not be able to run. NULL if they
  * are legal work for the driver; otherwise what is in the way, such as "a capability". With no
  * launch it asks only about compiling. The functions below need that. */
 const char *driver_lacks(const struct driver *driver, struct words module, const char *env,

@@ -1,6 +1,10 @@
 /* Makes the pipeline that a plan describes. It allocates no memory on the device. */
 #include "harnesses/targets/pipelines/pipeline.h"
 
+#include "harnesses/support/files.h"
+
+#include <stdlib.h>
+
 static bool create_layout(struct pipeline *pipeline, const struct plan *plan)
 {
     VkDevice device = plan->driver->device;
@@ -33,25 +37,37 @@ static bool create_layout(struct pipeline *pipeline, const struct plan *plan)
     return !vkCreatePipelineLayout(device, &layout, NULL, &pipeline->layout);
 }
 
-/* The module's own is the first. */
+static bool create_stage(const struct plan *plan, struct partner stage, const char *name,
+                         VkShaderModule *shader, VkPipelineShaderStageCreateInfo *info)
+{
+    VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = stage.module.count * sizeof *stage.module.at,
+                                     .pCode = stage.module.at};
+    if (vkCreateShaderModule(plan->driver->device, &code, NULL, shader))
+        return false;
+    *info = (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                              .stage = stage.stage, .module = *shader, .pName = name};
+    return true;
+}
+
+/* The module's own is the first, with the bindings that its program has. */
 static bool create_stages(struct pipeline *pipeline, const struct plan *plan,
                           VkPipelineShaderStageCreateInfo *stages)
 {
-    for (uint32_t i = 0; i <= plan->partner_count; i++) {
-        struct partner stage = i ? plan->partners[i - 1] : (struct partner){plan->stage, plan->module};
-        VkShaderModuleCreateInfo shader = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = stage.module.count * sizeof(uint32_t),
-                                           .pCode = stage.module.at};
-        if (vkCreateShaderModule(plan->driver->device, &shader, NULL, &pipeline->shaders[i]))
-            return false;
-        stages[i] = (VkPipelineShaderStageCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = stage.stage,
-            .module = pipeline->shaders[i],
-            .pName = i ? "main" : plan->program->entry_point};
-    }
-    driver_pin_subgroups(plan->driver, plan->module, plan->program, stages);
-    return true;
+    size_t size = plan->module.count * sizeof *plan->module.at;
+    struct words rebound = {memcpy(must(malloc(size)), plan->module.at, size), plan->module.count};
+    foreach_used_variable (variable, plan->program)
+        if (variable->binding_word)
+            rebound.at[variable->binding_word] = variable->binding;
+    bool are_created = create_stage(plan, (struct partner){plan->stage, rebound},
+                                    plan->program->entry_point, pipeline->shaders, stages);
+    free(rebound.at);
+    for (uint32_t i = 1; i <= plan->partner_count && are_created; i++)
+        are_created =
+            create_stage(plan, plan->partners[i - 1], "main", &pipeline->shaders[i], &stages[i]);
+    if (are_created)
+        driver_pin_subgroups(plan->driver, plan->module, plan->program, stages);
+    return are_created;
 }
 
 bool pipeline_create(struct pipeline *pipeline, const struct plan *plan, char **listing)

@@ -205,7 +205,8 @@ static const char *contents_lack(const struct plan *plan, const struct planned_b
         return "the format or shape of an image";
     for (uint32_t i = 0; has_buffers(binding->variable) && i < binding->count; i++) {
         const struct buffer *buffer = launch_buffer(plan->launch, binding->set, binding->binding, i);
-        if (!buffer && (binding->set != KNOWN_SET || binding->binding != KNOWN_BINDING))
+        if (buffer ? plan->program->on_device && buffer->kind != buffer_kind_of(binding->variable)
+                   : binding->set != KNOWN_SET || binding->binding != KNOWN_BINDING)
             return "a binding with no buffer";
         uint32_t size = (buffer ? buffer : &known_buffer)->size;
         if (has_image(binding->type) ? size != IMAGE_TEXELS * TEXEL_BYTES
