@@ -22,6 +22,10 @@ set_property(TEST operations APPEND PROPERTY ENVIRONMENT
 target_sources(test_rules PRIVATE rules.c)
 target_sources(test_operations PRIVATE operation_cases.c)
 target_sources(test_structure PRIVATE graph_trial.c)
+set_property(TEST pipelines APPEND PROPERTY ENVIRONMENT
+             VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+             "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+set_property(TEST pipelines PROPERTY FAIL_REGULAR_EXPRESSION "Validation Error")
 target_link_libraries(test_engines PRIVATE spirv-mutate-libfuzzer ${CMAKE_DL_LIBS})
 
 if(CMAKE_C_COMPILER_ID MATCHES Clang)

@@ -123,7 +123,8 @@ void device_store_outputs(struct machine *m)
 {
     const struct buffer *outputs = launch_buffer(m->launch, SET_LOCATIONS, 0, 0);
     struct scalar mask = sample_mask(m);
-    if (!outputs || m->outcome.discarded || (mask.certainty == VALUE_EXACT && !(mask.bits & 1)))
+    m->outcome.discarded |= mask.certainty == VALUE_EXACT && !(mask.bits & 1);
+    if (!outputs || m->outcome.discarded)
         return;
     struct instruction declaration = {0};
     m->current = &declaration;

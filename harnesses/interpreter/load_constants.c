@@ -124,10 +124,7 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
     variable->place = stage_place_of(decorations);
     variable->is_flat = is_decorated(decorations, SpvDecorationFlat);
     variable->is_uninterpolated = decorations->per_vertex;
-    const struct type *block =
-        variable->type->op == SpvOpTypeArray ? variable->type->element : variable->type;
-    variable->is_patch = is_decorated(decorations, SpvDecorationPatch) ||
-                         (block->op == SpvOpTypeStruct && block->count && block->members->is_patch);
+    variable->is_patch = is_decorated(decorations, SpvDecorationPatch) || has_patch_members(variable->type);
     if (!is_decorated(decorations, SpvDecorationBuiltIn) &&
         !is_decorated(decorations, SpvDecorationLocation) &&
         variable->type->op == SpvOpTypeStruct && variable->type->count)
@@ -179,9 +176,8 @@ static void declare_variable(struct loader *l, const struct inst *inst, struct v
     };
     if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassOutput)
         place_stage_variable(l, &variable, inst);
-    if (l->program->on_device &&
-        (variable.storage == SpvStorageClassUniformConstant || is_descriptor_array(&variable)))
-        read_descriptor_uses(l, &variable, inst);
+    if (l->program->on_device && variable.storage == SpvStorageClassUniformConstant)
+        variable.compares = is_compared(l, inst, 0);
     if (variable.storage == SpvStorageClassPushConstant)
         variable.set = SET_PUSH_CONSTANTS;
     if (inst->uses && variable.storage == SpvStorageClassWorkgroup)

@@ -14,32 +14,21 @@ static const struct inst *parameter_for(const struct use *argument)
     return parameter->op == SpvOpFunctionParameter ? parameter : NULL;
 }
 
-static void follow(struct loader *l, struct variable *variable, const struct inst *handle,
-                   uint32_t hops)
+bool is_compared(struct loader *l, const struct inst *handle, uint32_t hops)
 {
     foreach_use (use, handle) {
-        const struct inst *user = use->user;
-        const struct inst *next = NULL;
+        const struct inst *next = use->user;
+        SpvOp op = next->op;
         spend(&l->m, 16);
-        variable->compares |= is_depth_comparison(user->op);
-        if (user->op == SpvOpAccessChain || user->op == SpvOpInBoundsAccessChain) {
-            variable->is_indexed_dynamically |= user->word_count > 1 && operand(user, 1)->block;
-            next = variable->storage == SpvStorageClassUniformConstant ? user : NULL;
-        } else if (user->op == SpvOpFunctionCall) {
+        if (op == SpvOpFunctionCall)
             next = parameter_for(use);
-        } else if (user->op == SpvOpLoad || user->op == SpvOpCopyObject ||
-                   user->op == SpvOpSampledImage || user->op == SpvOpImage) {
-            next = user;
-        }
-        if (next && hops < MAX_HOPS)
-            follow(l, variable, next, hops + 1);
+        else if (op != SpvOpLoad && op != SpvOpCopyObject && op != SpvOpSampledImage &&
+                 op != SpvOpImage && op != SpvOpAccessChain && op != SpvOpInBoundsAccessChain)
+            next = NULL;
+        if (is_depth_comparison(op) || (next && hops < MAX_HOPS && is_compared(l, next, hops + 1)))
+            return true;
     }
-}
-
-void read_descriptor_uses(struct loader *l, struct variable *variable, const struct inst *inst)
-{
-    follow(l, variable, inst, 0);
-    variable->is_indexed_dynamically &= is_descriptor_array(variable);
+    return false;
 }
 
 /* One descriptor cannot serve two ranks. Those that a launch has buffers for come first, so that

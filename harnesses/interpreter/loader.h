@@ -64,7 +64,8 @@ struct value *declare_value(struct loader *l, const struct inst *inst);
 uint32_t allocate_registers(struct loader *l, uint32_t count);
 /* False if it is no constant or variable. */
 bool declare_constant(struct loader *l, const struct inst *inst);
-void read_descriptor_uses(struct loader *l, struct variable *variable, const struct inst *inst);
+/* Whether an image or sampler reaches a depth comparison. */
+bool is_compared(struct loader *l, const struct inst *handle, uint32_t hops);
 /* Once all variables are declared. */
 void separate_bindings(struct loader *l);
 /* An integer constant's value, or 0. */

@@ -58,7 +58,6 @@ struct variable {
     bool is_aliased, is_relaxed, is_used;
     bool is_flat, is_patch, is_uninterpolated;
     bool compares; /* an image or sampler that a depth comparison uses */
-    bool is_indexed_dynamically;
 };
 
 #define foreach_used_variable(name, program)                                                       \

@@ -57,6 +57,13 @@ static inline bool type_is_float(const struct type *type)
     return type->scalar->op == SpvOpTypeFloat;
 }
 
+/* A block, or an array of them, that belongs to a whole patch. */
+static inline bool has_patch_members(const struct type *type)
+{
+    type = type->op == SpvOpTypeArray ? type->element : type;
+    return type->op == SpvOpTypeStruct && type->count && type->members->is_patch;
+}
+
 static inline const struct type *image_of_handle(const struct type *type)
 {
     return type->op == SpvOpTypeSampledImage ? type->element : type;

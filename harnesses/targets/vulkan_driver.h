@@ -44,6 +44,8 @@ VkResult driver_create_device(struct driver *driver);
 uint32_t driver_memory_type(const struct driver *driver, uint32_t allowed,
                             VkMemoryPropertyFlags flags);
 
+VkShaderStageFlags vulkan_stage_of(uint32_t model);
+
 struct enabler;
 bool driver_enables(const struct driver *driver, const struct enabler *enabler);
 /* The latest that it takes, as a header word. */

@@ -55,7 +55,7 @@ static bool takes_extension(const struct driver *driver, const char *name)
     return rules_refuse("the extension %s", name);
 }
 
-static VkShaderStageFlags stage_of(uint32_t model)
+VkShaderStageFlags vulkan_stage_of(uint32_t model)
 {
     static const VkShaderStageFlags ray_stages[] = {
         VK_SHADER_STAGE_RAYGEN_BIT_KHR,  VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
@@ -88,7 +88,7 @@ static bool varies_legally(const struct inst *entry_point, SpvExecutionMode firs
 static bool takes_entry_point(struct rules *rules, const struct inst *entry_point)
 {
     const struct driver *driver = rules->driver;
-    VkShaderStageFlags stage = stage_of(entry_point->words[0]);
+    VkShaderStageFlags stage = vulkan_stage_of(entry_point->words[0]);
     rules->stages |= stage;
     if (stage != VK_SHADER_STAGE_COMPUTE_BIT && !driver->can_draw)
         return rules_refuse("its stage");

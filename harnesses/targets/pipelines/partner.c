@@ -27,7 +27,7 @@ enum {
 
 struct writer {
     const struct plan *plan;
-    VkShaderStageFlagBits stage;
+    SpvExecutionModel model;
     bool feeds; /* it comes before the shader */
     FILE *parts[PARTS];
     bool is_declared[FIRST_FRESH_ID];
@@ -207,11 +207,11 @@ static void mirror_variable(struct writer *w, const struct variable *variable, u
     uint32_t type = mirror_type(w, w->type);
     if (w->vertex)
         type = array_of(w, type,
-                        w->stage == VK_SHADER_STAGE_GEOMETRY_BIT ? 1
+                        w->model == SpvExecutionModelGeometry ? 1
                         : w->feeds                               ? patch_vertices(w->plan)
                                                                  : MOST_PATCH_VERTICES);
     w->variable =
-        stage_variable(w, w->feeds ? "Output" : "Input", type, &variable->place, variable->is_patch);
+        stage_variable(w, w->feeds ? "Output" : "Input", type, &variable->place, variable->is_patch && !has_patch_members(variable->type));
     visit_locations(program, variable, copy_scalar, w);
 }
 
@@ -248,20 +248,39 @@ static void write_tessellation_modes(struct writer *w)
     }
 }
 
-static void write_parts(struct writer *w, SpvStorageClass facing)
+/* Returns the index for arrays over vertices, or 0 if the stage has none. */
+static uint32_t write_stage(struct writer *w)
 {
-    w->word = number_type(w, &(struct type){.op = SpvOpTypeInt, .width = 32}, 1, 1);
-    uint32_t vertex = 0;
-    if (w->stage == VK_SHADER_STAGE_GEOMETRY_BIT) {
+    switch (w->model) {
+    case SpvExecutionModelGeometry:
         put(w, CAPABILITIES, "OpCapability Geometry\n");
         put(w, MODES,
             "OpExecutionMode %%main InputPoints\nOpExecutionMode %%main OutputLineStrip\n"
             "OpExecutionMode %%main Invocations 1\nOpExecutionMode %%main OutputVertices 2\n");
-    } else if (w->stage != VK_SHADER_STAGE_VERTEX_BIT) {
+        return constant(w, 0);
+    case SpvExecutionModelTessellationControl:
+    case SpvExecutionModelTessellationEvaluation:
         write_tessellation_modes(w);
+        return w->feeds ? load_built_in(w, SpvBuiltInInvocationId) : constant(w, 0);
+    case SpvExecutionModelMeshEXT:
+        put(w, CAPABILITIES, "OpCapability MeshShadingEXT\nOpExtension \"SPV_EXT_mesh_shader\"\n");
+        put(w, MODES,
+            "OpExecutionMode %%main LocalSize 1 1 1\nOpExecutionMode %%main OutputTrianglesEXT\n"
+            "OpExecutionMode %%main OutputVertices 3\n"
+            "OpExecutionMode %%main OutputPrimitivesEXT 1\n");
+        return 0;
+    case SpvExecutionModelRayGenerationKHR:
+        put(w, CAPABILITIES, "OpCapability RayTracingKHR\nOpExtension \"SPV_KHR_ray_tracing\"\n");
+        return 0;
+    default:
+        return 0;
     }
-    if (w->stage != VK_SHADER_STAGE_VERTEX_BIT)
-        vertex = w->feeds ? load_built_in(w, SpvBuiltInInvocationId) : constant(w, 0);
+}
+
+static void write_parts(struct writer *w, SpvStorageClass facing)
+{
+    w->word = number_type(w, &(struct type){.op = SpvOpTypeInt, .width = 32}, 1, 1);
+    uint32_t vertex = write_stage(w);
     foreach_used_variable (variable, w->plan->program)
         if (variable->storage == facing)
             mirror_variable(w, variable, vertex);
@@ -278,12 +297,19 @@ static void write_parts(struct writer *w, SpvStorageClass facing)
     }
 }
 
-static char *partner_text(const struct plan *plan, VkShaderStageFlagBits stage,
+static const char *model_name(SpvExecutionModel model)
+{
+    static const char *const names[] = {"Vertex", "TessellationControl", "TessellationEvaluation",
+                                        "Geometry"};
+    return model < COUNT_OF(names)             ? names[model]
+           : model == SpvExecutionModelMeshEXT ? "MeshEXT"
+                                               : "RayGenerationKHR";
+}
+
+static char *partner_text(const struct plan *plan, SpvExecutionModel model,
                           SpvStorageClass facing)
 {
-    static const char *const models[] = {"Vertex", "TessellationControl", "TessellationEvaluation",
-                                         "Geometry"};
-    struct writer w = {plan, stage, facing == SpvStorageClassInput, .next_id = FIRST_FRESH_ID};
+    struct writer w = {plan, model, facing == SpvStorageClassInput, .next_id = FIRST_FRESH_ID};
     char *parts[PARTS];
     size_t sizes[PARTS];
     for (enum part i = 0; i < PARTS; i++)
@@ -296,7 +322,7 @@ static char *partner_text(const struct plan *plan, VkShaderStageFlagBits stage,
                         "%%void = OpTypeVoid\n%%function = OpTypeFunction %%void\n"
                         "%%main = OpFunction %%void None %%function\n%%entry = OpLabel\n"
                         "%sOpReturn\nOpFunctionEnd\n",
-                        parts[CAPABILITIES], models[__builtin_ctz(stage)], parts[INTERFACE],
+                        parts[CAPABILITIES], model_name(model), parts[INTERFACE],
                         parts[MODES], parts[DECORATIONS], parts[DECLARATIONS], parts[MEMBERS],
                         parts[BODY]);
     for (enum part i = 0; i < PARTS; i++)
@@ -304,7 +330,7 @@ static char *partner_text(const struct plan *plan, VkShaderStageFlagBits stage,
     return text;
 }
 
-struct words partner_module(const struct plan *plan, VkShaderStageFlagBits stage,
+struct words partner_module(const struct plan *plan, SpvExecutionModel model,
                             SpvStorageClass facing)
 {
     /* The partners of one plan must not push each other out. */
@@ -312,7 +338,7 @@ struct words partner_module(const struct plan *plan, VkShaderStageFlagBits stage
         uint64_t hash;
         struct words module;
     } kept[MAX_PARTNERS][KEPT_PARTNERS];
-    char *text = partner_text(plan, stage, facing);
+    char *text = partner_text(plan, model, facing);
     uint64_t hash = XXH3_64bits(text, strlen(text));
     struct kept_partner *slot = &kept[plan->partner_count][hash % KEPT_PARTNERS];
     if (slot->hash != hash) {
@@ -321,8 +347,8 @@ struct words partner_module(const struct plan *plan, VkShaderStageFlagBits stage
         size_t line;
         struct message why;
         if (assemble(text, &slot->module, &line, &why)) {
-            slot->module.at[1] = SPIRV_VERSION(1, 3);
-            if (!validate(slot->module, "vulkan1.1", "", &why))
+            slot->module.at[1] = model < SpvExecutionModelGLCompute ? SPIRV_VERSION(1, 3) : SPIRV_VERSION(1, 4);
+            if (!validate(slot->module, env_lowest_vulkan(slot->module), "", &why))
                 slot->module.count = 0;
         }
     }

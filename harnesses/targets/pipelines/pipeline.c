@@ -37,7 +37,7 @@ static bool create_layout(struct pipeline *pipeline, const struct plan *plan)
     return !vkCreatePipelineLayout(device, &layout, NULL, &pipeline->layout);
 }
 
-static bool create_stage(const struct plan *plan, struct partner stage, const char *name,
+static bool create_stage(const struct plan *plan, struct stage_code stage, const char *name,
                          VkShaderModule *shader, VkPipelineShaderStageCreateInfo *info)
 {
     VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -59,7 +59,7 @@ static bool create_stages(struct pipeline *pipeline, const struct plan *plan,
     foreach_used_variable (variable, plan->program)
         if (variable->binding_word)
             rebound.at[variable->binding_word] = variable->binding;
-    bool are_created = create_stage(plan, (struct partner){plan->stage, rebound},
+    bool are_created = create_stage(plan, (struct stage_code){plan->stage, rebound},
                                     plan->program->entry_point, pipeline->shaders, stages);
     free(rebound.at);
     for (uint32_t i = 1; i <= plan->partner_count && are_created; i++)
@@ -68,6 +68,52 @@ static bool create_stages(struct pipeline *pipeline, const struct plan *plan,
     if (are_created)
         driver_pin_subgroups(plan->driver, plan->module, plan->program, stages);
     return are_created;
+}
+
+static VkRayTracingShaderGroupCreateInfoKHR group_of(VkShaderStageFlagBits stage, uint32_t index)
+{
+    const uint32_t none = VK_SHADER_UNUSED_KHR;
+    bool intersects = stage == VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
+    bool is_hit = intersects ||
+                  stage & (VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR);
+    return (VkRayTracingShaderGroupCreateInfoKHR){
+        .sType = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
+        .type = intersects ? VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR
+                : is_hit   ? VK_RAY_TRACING_SHADER_GROUP_TYPE_TRIANGLES_HIT_GROUP_KHR
+                           : VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR,
+        .generalShader = is_hit ? none : index,
+        .closestHitShader = stage == VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR ? index : none,
+        .anyHitShader = stage == VK_SHADER_STAGE_ANY_HIT_BIT_KHR ? index : none,
+        .intersectionShader = intersects ? index : none};
+}
+
+static bool create_of_stages(struct pipeline *pipeline, const struct plan *plan,
+                             const VkPipelineShaderStageCreateInfo *stages,
+                             VkPipelineCreateFlags flags)
+{
+    VkDevice device = plan->driver->device;
+    uint32_t count = 1 + plan->partner_count;
+    if (plan->stage == VK_SHADER_STAGE_COMPUTE_BIT) {
+        VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
+                                            flags, *stages, pipeline->layout};
+        return !vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
+    }
+    if (!(plan->stage & RAY_STAGES))
+        return pipeline_create_graphics(
+            pipeline, plan,
+            (VkGraphicsPipelineCreateInfo){VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, NULL,
+                                           flags, count, stages, .layout = pipeline->layout});
+    VkRayTracingShaderGroupCreateInfoKHR groups[1 + MAX_PARTNERS];
+    for (uint32_t i = 0; i < count; i++)
+        groups[i] = group_of(stages[i].stage, i);
+    VkRayTracingPipelineCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR, .flags = flags,
+        .stageCount = count, .pStages = stages, .groupCount = count, .pGroups = groups,
+        .maxPipelineRayRecursionDepth = 1, .layout = pipeline->layout};
+    PFN_vkCreateRayTracingPipelinesKHR create = (PFN_vkCreateRayTracingPipelinesKHR)
+        vkGetDeviceProcAddr(device, "vkCreateRayTracingPipelinesKHR");
+    return create &&
+           !create(device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
 }
 
 bool pipeline_create(struct pipeline *pipeline, const struct plan *plan, char **listing)
@@ -85,16 +131,8 @@ bool pipeline_create(struct pipeline *pipeline, const struct plan *plan, char **
     stages->pSpecializationInfo = &(VkSpecializationInfo){
         values->count, entries, values->count * sizeof *values->at, values->at};
 
-    VkPipelineCreateFlags flags = listing ? driver_listing_flags(plan->driver) : 0;
-    VkComputePipelineCreateInfo compute = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
-                                           flags, *stages, pipeline->layout};
-    VkGraphicsPipelineCreateInfo graphics = {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, NULL,
-                                             flags, 1 + plan->partner_count, stages,
-                                             .layout = pipeline->layout};
-    bool is_created = plan->stage == VK_SHADER_STAGE_COMPUTE_BIT
-                          ? !vkCreateComputePipelines(plan->driver->device, VK_NULL_HANDLE, 1,
-                                                      &compute, NULL, &pipeline->handle)
-                          : pipeline_create_graphics(pipeline, plan, graphics);
+    bool is_created = create_of_stages(pipeline, plan, stages,
+                                       listing ? driver_listing_flags(plan->driver) : 0);
     if (is_created && listing)
         *listing = driver_listing(plan->driver, pipeline->handle);
     return is_created;

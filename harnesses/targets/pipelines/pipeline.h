@@ -18,13 +18,3 @@ void pipeline_destroy(struct pipeline *pipeline, const struct plan *plan);
 /* For graphics, with the stages and the layout of `info`. */
 bool pipeline_create_graphics(struct pipeline *pipeline, const struct plan *plan,
                               VkGraphicsPipelineCreateInfo info);
-
-static inline uint32_t colour_attachment_count(const struct plan *plan)
-{
-    return plan->stage == VK_SHADER_STAGE_FRAGMENT_BIT ? plan->output_count : 0;
-}
-
-static inline uint32_t attribute_count(const struct plan *plan)
-{
-    return plan->stage == VK_SHADER_STAGE_VERTEX_BIT ? plan->input_count : 0;
-}

@@ -3,6 +3,10 @@
 
 #define STAGE(name) VK_SHADER_STAGE_##name##_BIT
 
+enum {
+    MESH_SHARED_BYTES = 28672 /* what every device with mesh shaders has */
+};
+
 struct location_survey {
     struct planned_location *locations;
     uint32_t *count;
@@ -40,58 +44,41 @@ static const char *survey_locations(struct plan *plan)
     return inputs.lack ? inputs.lack : outputs.lack;
 }
 
-static bool takes_locations(const struct plan *plan, VkShaderStageFlagBits stage, uint32_t inputs,
-                            uint32_t outputs)
+static bool add_partner(struct plan *plan, SpvExecutionModel model, SpvStorageClass facing)
 {
-    const VkPhysicalDeviceLimits *limits = &plan->driver->properties.limits;
-    const struct {
-        VkShaderStageFlagBits stage;
-        uint32_t input_components, output_components;
-    } rows[] = {
-        {STAGE(VERTEX), 4 * limits->maxVertexInputAttributes, limits->maxVertexOutputComponents},
-        {STAGE(TESSELLATION_CONTROL), limits->maxTessellationControlPerVertexInputComponents,
-         limits->maxTessellationControlPerVertexOutputComponents},
-        {STAGE(TESSELLATION_EVALUATION), limits->maxTessellationEvaluationInputComponents,
-         limits->maxTessellationEvaluationOutputComponents},
-        {STAGE(GEOMETRY), limits->maxGeometryInputComponents, limits->maxGeometryOutputComponents},
-        {STAGE(FRAGMENT), limits->maxFragmentInputComponents, 4 * limits->maxColorAttachments},
-    };
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (rows[i].stage == stage)
-            return 4 * inputs <= rows[i].input_components && 4 * outputs <= rows[i].output_components;
-    return true;
-}
-
-static bool add_partner(struct plan *plan, VkShaderStageFlagBits stage, SpvStorageClass facing)
-{
-    bool stores = facing == SpvStorageClassOutput;
-    if (!takes_locations(plan, stage, stores ? plan->output_count : 0,
-                         facing == SpvStorageClassInput ? plan->input_count : 0) ||
-        (stores && !driver_offers(plan->driver, "vertexPipelineStoresAndAtomics")))
+    if (facing == SpvStorageClassOutput &&
+        !driver_offers(plan->driver, "vertexPipelineStoresAndAtomics"))
         return false;
-    struct words module = partner_module(plan, stage, facing);
-    if (!module.count || driver_lacks_for_module(plan->driver, module, "vulkan1.1"))
+    struct words module = partner_module(plan, model, facing);
+    if (!module.count || driver_lacks_for_module(plan->driver, module, env_lowest_vulkan(module)))
         return false;
-    plan->partners[plan->partner_count++] = (struct partner){stage, module};
+    plan->partners[plan->partner_count++] = (struct stage_code){vulkan_stage_of(model), module};
     return true;
 }
 
 static bool add_partners(struct plan *plan)
 {
-    switch (plan->stage) {
-    case STAGE(VERTEX):
+    const SpvStorageClass nothing = SpvStorageClassMax;
+    switch (plan->program->stage) {
+    case SpvExecutionModelVertex:
         /* Only a geometry stage sees a vertex wherever its position is. It can do without. */
         if (driver_offers(plan->driver, "geometryShader"))
-            add_partner(plan, STAGE(GEOMETRY), SpvStorageClassOutput);
+            add_partner(plan, SpvExecutionModelGeometry, SpvStorageClassOutput);
         return true;
-    case STAGE(TESSELLATION_CONTROL):
-        return add_partner(plan, STAGE(VERTEX), SpvStorageClassInput) &&
-               add_partner(plan, STAGE(TESSELLATION_EVALUATION), SpvStorageClassOutput);
-    case STAGE(TESSELLATION_EVALUATION):
-        return add_partner(plan, STAGE(VERTEX), SpvStorageClassMax) &&
-               add_partner(plan, STAGE(TESSELLATION_CONTROL), SpvStorageClassInput);
+    case SpvExecutionModelTessellationControl:
+        return add_partner(plan, SpvExecutionModelVertex, SpvStorageClassInput) &&
+               add_partner(plan, SpvExecutionModelTessellationEvaluation, SpvStorageClassOutput);
+    case SpvExecutionModelTessellationEvaluation:
+        return add_partner(plan, SpvExecutionModelVertex, nothing) &&
+               add_partner(plan, SpvExecutionModelTessellationControl, SpvStorageClassInput);
+    case SpvExecutionModelGeometry:
+    case SpvExecutionModelFragment:
+        return add_partner(plan, SpvExecutionModelVertex, SpvStorageClassInput);
+    case SpvExecutionModelTaskEXT:
+        return add_partner(plan, SpvExecutionModelMeshEXT, nothing);
     default:
-        return add_partner(plan, STAGE(VERTEX), SpvStorageClassInput);
+        return !(plan->stage & RAY_STAGES) || plan->stage == VK_SHADER_STAGE_RAYGEN_BIT_KHR ||
+               add_partner(plan, SpvExecutionModelRayGenerationKHR, nothing);
     }
 }
 
@@ -160,29 +147,37 @@ static const char *launch_lacks(const struct plan *plan)
                : "the size of its buffers";
 }
 
+static const char *stage_lacks(struct plan *plan)
+{
+    SpvExecutionModel model = plan->program->stage;
+    if (model == SpvExecutionModelGLCompute)
+        return workgroup_lacks(plan);
+    if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskEXT)
+        return shared_bytes(plan->program) > MESH_SHARED_BYTES ? "its shared memory" : NULL;
+    if (model > SpvExecutionModelGLCompute)
+        return plan->stage & RAY_STAGES && driver_offers(plan->driver, "rayTracingPipeline")
+                   ? NULL
+                   : "its stage";
+    const char *lack = survey_locations(plan);
+    uint32_t attachments = colour_attachment_count(plan);
+    if (attachments > plan->driver->properties.limits.maxColorAttachments ||
+        (attachments > 1 && !driver_offers(plan->driver, "independentBlend")))
+        return "the number of its attachments";
+    return lack;
+}
+
 const char *plan_pipeline(struct plan *plan, const struct driver *driver, struct words module,
                           const struct program *program, const struct launch *launch)
 {
-    *plan = (struct plan){driver, module, program, launch};
+    *plan = (struct plan){driver, module, program, launch, vulkan_stage_of(program->stage)};
     if (!program->is_reflected)
         return "its declarations";
-    if (program->stage > SpvExecutionModelGLCompute ||
-        (program->stage != SpvExecutionModelGLCompute && !driver->can_draw))
-        return "its stage";
     if (program->specializations.count > MAX_SPECIALIZATIONS)
         return "the number of its specialization constants";
-    /* Vulkan's bits are in the order of the execution models. */
-    plan->stage = 1U << program->stage;
     const char *lack = launch ? launch_lacks(plan) : NULL;
-    lack = lack ? lack : plan->stage == STAGE(COMPUTE) ? workgroup_lacks(plan) : survey_locations(plan);
+    lack = lack ? lack : stage_lacks(plan);
     lack = lack ? lack : plan_bindings(plan);
-    if (lack || plan->stage == STAGE(COMPUTE))
-        return lack;
-    if (!takes_locations(plan, plan->stage, plan->input_count, plan->output_count) ||
-        (plan->stage == STAGE(FRAGMENT) && plan->output_count > 1 &&
-         !driver_offers(driver, "independentBlend")))
-        return "the number of its inputs or outputs";
-    return add_partners(plan) ? NULL : "an interface that no partner stage can match";
+    return lack || add_partners(plan) ? lack : "an interface that no partner stage can match";
 }
 
 const char *driver_lacks(const struct driver *driver, struct words module, const char *env,

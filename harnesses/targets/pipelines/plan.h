@@ -12,6 +12,9 @@ enum {
     MAX_SPECIALIZATIONS = 256,
     MAX_INPUT_ATTACHMENTS = 32,
     MAX_PARTNERS = 2,
+    RAY_STAGES = VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |
+                 VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
+                 VK_SHADER_STAGE_INTERSECTION_BIT_KHR | VK_SHADER_STAGE_CALLABLE_BIT_KHR,
     /* These three are of a run. */
     MAX_DESCRIPTORS = 512,
     MAX_BUFFERS = 512,
@@ -34,9 +37,9 @@ struct planned_location {
     VkColorComponentFlags components;
 };
 
-struct partner {
+struct stage_code {
     VkShaderStageFlagBits stage;
-    struct words module; /* it lasts until the next plan */
+    struct words module;
 };
 
 struct plan {
@@ -57,7 +60,7 @@ struct plan {
         uint32_t element;
     } input_attachments[MAX_INPUT_ATTACHMENTS];
     uint32_t input_attachment_count;
-    struct partner partners[MAX_PARTNERS];
+    struct stage_code partners[MAX_PARTNERS]; /* their words last until the next plan */
     uint32_t partner_count;
 };
 
@@ -67,7 +70,7 @@ const char *plan_bindings(struct plan *plan);
 
 /* A stage that copies its buffer to the program's inputs, or the program's outputs to its buffer.
  * With any other `facing`, it does nothing. It has no words if there can be no such stage. */
-struct words partner_module(const struct plan *plan, VkShaderStageFlagBits stage,
+struct words partner_module(const struct plan *plan, SpvExecutionModel model,
                             SpvStorageClass facing);
 
 static inline bool plan_has_mode(const struct plan *plan, SpvExecutionMode mode)
@@ -79,6 +82,16 @@ static inline bool plan_has_mode(const struct plan *plan, SpvExecutionMode mode)
 static inline bool plan_shows_outputs(const struct plan *plan)
 {
     return plan->stage == VK_SHADER_STAGE_FRAGMENT_BIT || plan->partner_count;
+}
+
+static inline uint32_t colour_attachment_count(const struct plan *plan)
+{
+    return plan->stage == VK_SHADER_STAGE_FRAGMENT_BIT ? plan->output_count : 0;
+}
+
+static inline uint32_t attribute_count(const struct plan *plan)
+{
+    return plan->stage == VK_SHADER_STAGE_VERTEX_BIT ? plan->input_count : 0;
 }
 
 static inline const struct type *bound_image(const struct planned_binding *binding)

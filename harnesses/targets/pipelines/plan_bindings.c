@@ -93,23 +93,6 @@ static uint32_t count_for(const struct plan *plan, const struct variable *variab
     return count;
 }
 
-/* Compilers often leave out the capability that would say so. */
-static bool can_index(const struct driver *driver, VkDescriptorType type)
-{
-    static const char *const features[] = {
-        [TYPE(SAMPLER)] = "shaderSampledImageArrayDynamicIndexing",
-        [TYPE(COMBINED_IMAGE_SAMPLER)] = "shaderSampledImageArrayDynamicIndexing",
-        [TYPE(SAMPLED_IMAGE)] = "shaderSampledImageArrayDynamicIndexing",
-        [TYPE(STORAGE_IMAGE)] = "shaderStorageImageArrayDynamicIndexing",
-        [TYPE(UNIFORM_TEXEL_BUFFER)] = "shaderUniformTexelBufferArrayDynamicIndexing",
-        [TYPE(STORAGE_TEXEL_BUFFER)] = "shaderStorageTexelBufferArrayDynamicIndexing",
-        [TYPE(UNIFORM_BUFFER)] = "shaderUniformBufferArrayDynamicIndexing",
-        [TYPE(STORAGE_BUFFER)] = "shaderStorageBufferArrayDynamicIndexing",
-        [TYPE(INPUT_ATTACHMENT)] = "shaderInputAttachmentArrayDynamicIndexing",
-    };
-    return type >= COUNT_OF(features) || driver_offers(driver, features[type]);
-}
-
 static const char *add_variable(struct plan *plan, const struct variable *variable)
 {
     VkDescriptorType type = type_for(variable);
@@ -120,8 +103,6 @@ static const char *add_variable(struct plan *plan, const struct variable *variab
     if (type == TYPE(ACCELERATION_STRUCTURE_KHR) &&
         (plan->launch || !driver_offers(plan->driver, "accelerationStructure")))
         return "an acceleration structure";
-    if (variable->is_indexed_dynamically && !can_index(plan->driver, type))
-        return "a descriptor array with a variable index";
     if (wanted.set >= MAX_SETS || wanted.binding > MAX_BINDING_NUMBER ||
         wanted.set >= plan->driver->properties.limits.maxBoundDescriptorSets)
         return "the number of a set or binding";
@@ -151,7 +132,7 @@ static bool is_within_limits(const struct plan *plan)
     const VkPhysicalDeviceLimits *limits = &plan->driver->properties.limits;
     const uint32_t written =
         TYPE_BIT(STORAGE_BUFFER) | TYPE_BIT(STORAGE_IMAGE) | TYPE_BIT(STORAGE_TEXEL_BUFFER);
-    uint32_t attachments = plan->stage == VK_SHADER_STAGE_FRAGMENT_BIT ? plan->output_count : 0;
+    uint32_t attachments = colour_attachment_count(plan);
 #define LIMITS(name) limits->maxPerStageDescriptor##name, limits->maxDescriptorSet##name
     const struct {
         uint32_t types, in_stage, in_all, others;
