@@ -17,7 +17,7 @@ foreach(source IN LISTS c_tests)
   target_link_libraries(${program} PRIVATE test-support)
   spvmut_add_test(${name} ${program})
 endforeach()
-set_property(TEST operations APPEND PROPERTY ENVIRONMENT
+set_property(TEST devices operations APPEND PROPERTY ENVIRONMENT
              "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 target_sources(test_rules PRIVATE rules.c)
 target_sources(test_operations PRIVATE operation_cases.c)
