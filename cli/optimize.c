@@ -1,8 +1,9 @@
 #include "cli/optimize.h"
 
-#include "cli/hunt/campaign.h"
+#include "cli/command.h"
 #include "cli/process.h"
 #include "cli/scratch.h"
+#include "harnesses/crash_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,10 +38,9 @@ static pid_t start_program(const struct test_case *test, const char *program,
     return process;
 }
 
-/* A large module is slow without hanging. */
 static double seconds_for(const struct test_case *test)
 {
-    return strtod(TIMEOUT_SECONDS, NULL) + (double)test->module.count / 1000;
+    return seconds_before_hang(strtod(TIMEOUT_SECONDS, NULL), test->module.count);
 }
 
 static struct verdict failure(const struct test_case *test, int status, const char *log)

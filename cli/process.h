@@ -1,6 +1,8 @@
 /* Child processes, each in a group of its own, so that what they start ends with them. */
 #pragma once
 
+#include "harnesses/support/clock.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -8,9 +10,6 @@ enum {
     PROCESS_RUNNING = -1,
     PROCESS_NOT_STARTED = 127
 };
-
-/* Seconds from some fixed point. */
-double now(void);
 
 /* Makes Ctrl-C and SIGTERM end every wait, instead of the program. */
 void catch_interrupts(void);

@@ -15,6 +15,7 @@ target_link_libraries(spvmut-interpreter PUBLIC spvmut-internal m)
 target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-errno)
 
 add_library(spvmut-harness STATIC
+  crash_log.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
   oracles/driver.c targets/driver_results.c

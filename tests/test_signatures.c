@@ -1,5 +1,5 @@
 /* What makes two findings the same. */
-#include "cli/hunt/campaign.h"
+#include "harnesses/crash_log.h"
 #include "tests/support.h"
 
 static void a_fault_is_named_by_its_top_frames(void **state)

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/process.h"
+#include "harnesses/crash_log.h"
 #include "harnesses/finding.h"
 
 #define CORPUS "corpus"
@@ -14,11 +15,8 @@
 #define AFL_HARNESS WORK "/harness-afl"
 #define AFL_PLUGIN WORK "/plugin.so"
 
-#define TIMEOUT_SECONDS "10"
-
 enum {
-    MAX_JOBS = 256,
-    MAX_LOG_BYTES = 1 << 24
+    MAX_JOBS = 256
 };
 
 struct campaign {
@@ -49,15 +47,6 @@ void prepare_folder(const struct campaign *campaign, const char *folder);
 /* Runs the engine's saved inputs again, and turns those that fail into findings, until the
  * deadline. Returns how many are still waiting. */
 size_t triage_crashes(const struct campaign *campaign, double deadline);
-
-struct crash {
-    const char *kind; /* NULL if the log shows none */
-    char signature[512];
-    uint64_t stack_hash; /* of a log without symbols; 0 if the stack does not tell the cause */
-};
-
-/* Reads what libFuzzer or a sanitizer printed. */
-struct crash crash_from_log(const char *log);
 
 /* Prints each finding if `list` is set, and returns how many there are. */
 size_t summarize_findings(const char *folder, bool list);

@@ -1,5 +1,7 @@
 /* A crash's signature is its assertion, or else its top frames outside the runtimes. */
-#include "cli/hunt/campaign.h"
+#include "harnesses/crash_log.h"
+
+#include "harnesses/support/files.h"
 #include "mutator/ir/marker.h"
 
 #include <stdio.h>
@@ -18,6 +20,7 @@ static const struct {
     {"ERROR: LeakSanitizer", "leak"},
     {"ERROR: libFuzzer: ", "crash"},
     {"Sanitizer: ", "crash"},
+    {WORKER_CRASH_REPORT, "crash"},
 };
 
 static bool is_runtime_frame(const char *frame)
@@ -101,6 +104,19 @@ static bool quote_assertion(const char *log, char *signature, size_t size)
     return true;
 }
 
+/* A compiler's last words tell more than the frames of the routine that prints them. Numbers and
+ * addresses in them differ between cases of one fault. */
+static bool quote_fatal_error(const char *log, char *signature, size_t size)
+{
+    static const char *const starts[] = {"LLVM ERROR: ", "NIR validation failed"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const char *error = strstr(log, starts[i]);
+        if (error)
+            return snprintf(signature, size, "%.*s", (int)strcspn(error, "0123456789\n"), error);
+    }
+    return false;
+}
+
 /* Each frame has its place in a file, as in "(/lib/x.so+0x56)", which is the same in every run. */
 static uint64_t hash_stack(const char *report)
 {
@@ -122,8 +138,14 @@ struct crash crash_from_log(const char *log)
         if (!strcmp(crash.kind, "hang") || !strcmp(crash.kind, "out-of-memory"))
             break;
         crash.stack_hash = hash_stack(report);
-        if (!quote_assertion(log, crash.signature, sizeof crash.signature))
+        if (!quote_assertion(log, crash.signature, sizeof crash.signature) &&
+            !quote_fatal_error(log, crash.signature, sizeof crash.signature))
             join_top_frames(report, crash.signature, sizeof crash.signature);
     }
     return crash;
+}
+
+double seconds_before_hang(double timeout, uint64_t words)
+{
+    return timeout * (1 + (double)words / 10000);
 }
