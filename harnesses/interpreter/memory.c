@@ -22,6 +22,12 @@ uint32_t region_stored_bytes(const struct region *region, uint64_t offset)
     return cell ? cell->bytes : 0;
 }
 
+uint32_t region_writer(const struct region *region, uint64_t offset)
+{
+    const struct cell *cell = written_cell(region, offset);
+    return cell ? cell->writer : 0;
+}
+
 /* Scalars are aligned, so two of one width are the same bytes or share none. */
 struct scalar region_peek(const struct region *region, uint64_t offset, uint32_t bytes)
 {
@@ -156,6 +162,7 @@ void memory_poke(struct machine *m, struct place place, uint32_t bytes, struct s
     for (uint32_t at = 0; at < bytes; at += 1U << place.region->granule_shift) {
         struct cell *cell = cell_at(m, place.region, place.offset + at);
         cell->scalar = scalar;
+        cell->writer = m->current ? m->current->cause : 0;
         cell->bytes = (uint8_t)bytes;
     }
 }

@@ -28,6 +28,7 @@ struct cell {
     struct scalar scalar;
     struct access accesses[ACCESS_KINDS];
     uint32_t atomic_op; /* what atomics have done to it since it was last stored */
+    uint32_t writer;    /* the word at which the instruction that last changed it starts */
     uint8_t bytes;      /* of the scalar; 0 until it is written */
 };
 
@@ -52,6 +53,8 @@ struct place {
 struct scalar region_peek(const struct region *region, uint64_t offset, uint32_t bytes);
 /* The width in bytes of the scalar that was last stored at an offset, or 0. */
 uint32_t region_stored_bytes(const struct region *region, uint64_t offset);
+/* See struct cell; 0 if it was never written. */
+uint32_t region_writer(const struct region *region, uint64_t offset);
 void region_clear(struct machine *m, struct region *region);
 
 bool place_holds(struct place place, uint32_t bytes);

@@ -144,8 +144,10 @@ static struct difference compare_regions(const struct program *program,
         struct scalar b = region_peek(actual, offset, bytes);
         if (!compare_scalars(&a, &b, bytes * 8))
             continue;
-        return differing(program, place_name(expected->buffer, offset, bytes).text, &a, &b,
-                         bytes * 8);
+        struct difference difference =
+            differing(program, place_name(expected->buffer, offset, bytes).text, &a, &b, bytes * 8);
+        difference.writer = region_writer(expected, offset);
+        return difference;
     }
     return (struct difference){0};
 }

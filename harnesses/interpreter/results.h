@@ -22,6 +22,7 @@ enum difference_kind {
 struct difference {
     enum difference_kind kind;
     struct problem how;
+    uint32_t writer; /* of the expected scalar, as region_writer gives it */
 };
 
 /* Both ran the same launch, and `expected` is defined. Finds a certain difference. */

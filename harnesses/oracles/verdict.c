@@ -32,6 +32,7 @@ struct verdict verdict_on(const struct trial *trial, struct difference differenc
     if (!difference.kind)
         return verdict;
     verdict.kind = "wrong-value";
+    verdict.writer = difference.writer;
     snprintf(verdict.symptom.text, sizeof verdict.symptom.text, "%s", symptoms[difference.kind]);
     snprintf(verdict.detail.text, sizeof verdict.detail.text,
              "%s (entry point %.64s, input set %u)", difference.how.text,

@@ -8,6 +8,7 @@ struct verdict {
     bool is_conclusive; /* with no finding, whether results were compared */
     struct message detail;
     struct message symptom; /* the detail without what differs between cases of one fault */
+    uint32_t writer;        /* of a wrong value; see struct difference */
 };
 
 __attribute__((format(printf, 1, 2))) struct verdict inconclusive(const char *pattern, ...);
