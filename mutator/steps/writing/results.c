@@ -9,7 +9,7 @@ enum {
     LEAST_PARTS = 3, /* once the step has had its share */
 };
 
-bool results_find(struct writer *w)
+bool writer_find_results(struct writer *w)
 {
     return writer_is_in_compute(w) ? result_buffer_find(w) : result_outputs_find(w);
 }

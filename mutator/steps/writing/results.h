@@ -4,7 +4,7 @@
 #include "mutator/steps/writing/writer.h"
 
 /* Whether the module has a place for results, or may get one. Changes nothing. */
-bool results_find(struct writer *w);
+bool writer_find_results(struct writer *w);
 
 /* Stores a plain value, or some parts of a large one. In a compute shader each part has a slot of
  * its own, so that one that is undefined spoils no other. */

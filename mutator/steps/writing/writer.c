@@ -78,7 +78,7 @@ bool writer_open(struct writer *w, struct step_context *cx, struct inst *site)
     uint32_t share = (uint32_t)LEAST_SHARE << pick_below(cx, 4);
     w->word_limit = module->word_count + share;
     if (!w->invocations || w->invocations > MOST_INVOCATIONS ||
-        !writer_may_grow(w, 1, (struct growth){0}) || !inputs_find(w) || !results_find(w))
+        !writer_may_grow(w, 1, (struct growth){0}) || !inputs_find(w) || !writer_find_results(w))
         return false;
     w->b = builder_before(site);
     w->habits = pick_habits(cx);
