@@ -1,9 +1,9 @@
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c amber/*.c hunt/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c amber/*.c hunt/*.c results/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(spvmut-cli STATIC ${sources})
-target_link_libraries(spvmut-cli PUBLIC spvmut-vulkan PkgConfig::popt)
+target_link_libraries(spvmut-cli PUBLIC spvmut-workers PkgConfig::popt)
 
 add_executable(spirv-mutate main.c)
 target_compile_definitions(spirv-mutate PRIVATE SPVMUT_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
+#include "cli/device.h"
 #include "cli/optimize.h"
 #include "cli/subject.h"
-#include "harnesses/oracles/driver.h"
+#include "harnesses/drivers/examination.h"
 #include "harnesses/oracles/optimizer.h"
 #include "harnesses/oracles/validator.h"
 
@@ -19,7 +20,7 @@ static const struct poptOption table[] = {
     {"spirv-opt", 0, POPT_ARG_STRING, &spirv_opt, 0,
      "a program to use instead of the linked optimizer", "PATH"},
     {"on", 0, POPT_ARG_STRING, &devices, 0,
-     "check these Vulkan devices; the optimizer too only with an option above", "DRIVER,..."},
+     "check these drivers; the optimizer too only with an option above", "DRIVER,..."},
     {"val", 0, POPT_ARG_NONE, &checks_validator, 0,
      "check the validator, disassembler and assembler instead", NULL},
     SUBJECT_OPTIONS,
@@ -84,27 +85,6 @@ static int check_optimizer(struct subject *subject)
     return status;
 }
 
-static int check_driver(struct driver *driver, void *context)
-{
-    struct subject *subject = context;
-    if (!driver)
-        return check_optimizer(subject);
-    struct trial trial = {0};
-    subject->options.fuel = subject_fuel(DRIVER_FUEL);
-    struct verdict verdict = {0};
-    struct subject one = *subject;
-    one.has_set = true;
-    for (uint32_t i = 0; i < (subject->has_set ? 1 : INPUT_SETS) && !verdict.kind;
-         i++, one.set.number++) {
-        struct verdict next = subject_run(&one, &trial, driver)
-                                  ? judge_driver(driver, &trial, subject->test.settings.env)
-                                  : trial_inconclusive(&trial);
-        verdict = !i || next.is_conclusive ? next : verdict;
-    }
-    trial_release(&trial);
-    return print_verdict(driver_name(driver), &verdict);
-}
-
 static int check_validator(const char *path)
 {
     struct input input = read_bytes(path);
@@ -132,6 +112,51 @@ static int worse(int a, int b)
     return badness[b & 3] > badness[a & 3] ? b : a;
 }
 
+/* A finding is kept, else the last verdict that is conclusive, else the first. */
+static void keep_verdict(void *context, const struct comparison *comparison, uint32_t driver,
+                         const struct verdict *verdict, const struct finding *finding)
+{
+    struct verdict *kept = (struct verdict *)context + driver;
+    const struct answer *answer = &comparison->answers[driver];
+    if (verdict->is_conclusive || (!kept->is_conclusive && !*kept->detail.text))
+        *kept = *verdict;
+    if (finding && comparison->original)
+        snprintf(kept->detail.text, sizeof kept->detail.text, "in its %s, %.450s",
+                 comparison->derivation, verdict->detail.text);
+    if (answer_is_failure(answer))
+        print_failure(comparison->drivers[driver].name, answer);
+}
+
+static int check_drivers(const struct subject *subject, const char *names)
+{
+    struct panel *panel = open_drivers(names);
+    struct verdict verdicts[MAX_WORKERS] = {0};
+    struct examination examination = {.panel = panel,
+                                      .test = &subject->test,
+                                      .options = subject->options,
+                                      .first = subject->set,
+                                      .sets = subject->has_set ? 1 : INPUT_SETS,
+                                      .derivations = (1U << DERIVATIONS) - 1,
+                                      .tell = keep_verdict,
+                                      .context = verdicts};
+    examination.options.fuel = subject_fuel(DRIVER_FUEL);
+    examine(&examination);
+    int status = EXIT_CLEAN;
+    foreach_driver (i, panel_all(panel))
+        status = worse(status, print_verdict(panel->drivers[i].name, &verdicts[i]));
+    panel_close(panel);
+    return status;
+}
+
+/* In the list, "interpreter" stands for the optimizer's check. */
+static bool take_interpreter(json_t *names)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (!strcmp(json_string_value(json_array_get(names, i)), "interpreter"))
+            return !json_array_remove(names, i);
+    return false;
+}
+
 int command_check(int argc, const char **argv)
 {
     char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
@@ -141,11 +166,16 @@ int command_check(int argc, const char **argv)
         return status;
     }
     struct subject subject = read_subject(path, read_bytes(path));
-    int status = !devices || flags || spirv_opt ? check_optimizer(&subject) : EXIT_CLEAN;
-    char *names = format("%s", devices ? devices : "");
-    for (char *rest = names, *name; (name = strtok_r(rest, ",", &rest));)
-        status = worse(status, with_driver(name, check_driver, &subject));
-    free(names);
+    json_t *names = driver_names_split(devices ? devices : "");
+    if (devices && !json_array_size(names))
+        refuse("--on needs a driver's name (spirv-mutate drivers lists them)");
+    bool checks_optimizer = take_interpreter(names) || !devices || flags || spirv_opt;
+    int status = checks_optimizer ? check_optimizer(&subject) : EXIT_CLEAN;
+    char *list = driver_names_join(names);
+    if (*list)
+        status = worse(status, check_drivers(&subject, list));
+    free(list);
+    json_decref(names);
     subject_free(&subject);
     free(path);
     return status;

@@ -9,6 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void end_command(enum exit_status status)
+{
+    fflush(stdout);
+    scratch_remove();
+    _Exit((int)status); /* what is still allocated at this point is no leak */
+}
+
 void refuse(const char *pattern, ...)
 {
     va_list arguments;
@@ -17,13 +24,11 @@ void refuse(const char *pattern, ...)
     vfprintf(stderr, pattern, arguments);
     fputc('\n', stderr);
     va_end(arguments);
-    fflush(stdout);
-    scratch_remove();
-    _Exit(EXIT_BAD_INPUT); /* what is still allocated at this point is no leak */
+    end_command(EXIT_BAD_INPUT);
 }
 
-char *parse_arguments(int argc, const char **argv, const struct poptOption *table,
-                      const char *usage)
+static poptContext parse_options(int argc, const char **argv, const struct poptOption *table,
+                                 const char *usage)
 {
     static char name[64];
     snprintf(name, sizeof name, "spirv-mutate %s", argv[0]);
@@ -33,11 +38,29 @@ char *parse_arguments(int argc, const char **argv, const struct poptOption *tabl
     int result = poptGetNextOpt(context);
     if (result < -1)
         refuse("%s: %s (see %s --help)", poptBadOption(context, 0), poptStrerror(result), name);
-    const char *file = usage ? poptGetArg(context) : NULL;
-    if (usage && !file)
+    if (usage && !poptPeekArg(context))
         refuse("name an input file (see %s --help)", name);
+    return context;
+}
+
+json_t *parse_arguments_with_files(int argc, const char **argv, const struct poptOption *table,
+                                   const char *usage)
+{
+    poptContext context = parse_options(argc, argv, table, usage);
+    json_t *files = json_array();
+    while (poptPeekArg(context))
+        json_array_append_new(files, json_string_nocheck(poptGetArg(context)));
+    poptFreeContext(context);
+    return files;
+}
+
+char *parse_arguments(int argc, const char **argv, const struct poptOption *table,
+                      const char *usage)
+{
+    poptContext context = parse_options(argc, argv, table, usage);
+    const char *file = usage ? poptGetArg(context) : NULL;
     if (poptPeekArg(context))
-        refuse("%s: unexpected argument (see %s --help)", poptPeekArg(context), name);
+        refuse("%s: unexpected argument (see %s --help)", poptPeekArg(context), argv[0]);
     char *copy = file ? format("%s", file) : NULL;
     poptFreeContext(context);
     return copy;

@@ -1,9 +1,11 @@
 #include "cli/hunt/campaign.h"
+#include "cli/hunt/drivers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     PROGRESS_SECONDS = 10,
@@ -11,6 +13,7 @@ enum {
 };
 
 static const char *target, *seconds, *folder, *engine = "libfuzzer", *jobs = "1";
+static const char *drivers;
 
 static const struct poptOption table[] = {
     {"target", 0, POPT_ARG_STRING, &target, 0, "opt, val or vulkan", "TARGET"},
@@ -18,6 +21,8 @@ static const struct poptOption table[] = {
     {"out", 0, POPT_ARG_STRING, &folder, 0, "the folder for the corpus and findings", "DIR"},
     {"engine", 0, POPT_ARG_STRING, &engine, 0, "libfuzzer (the default) or afl", "ENGINE"},
     {"jobs", 0, POPT_ARG_STRING, &jobs, 0, "how many processes fuzz (default 1)", "N"},
+    {"on", 0, POPT_ARG_STRING, &drivers, 0,
+     "for vulkan (default: every configuration, or else every device)", "DRIVER,..."},
     POPT_AUTOHELP POPT_TABLEEND,
 };
 
@@ -27,7 +32,10 @@ static struct campaign read_options(void)
         refuse("hunt needs --target, --time and --out (see spirv-mutate hunt --help)");
     if (strcmp(target, "opt") != 0 && strcmp(target, "val") != 0 && strcmp(target, "vulkan") != 0)
         refuse("--target takes opt, val or vulkan, not '%s'", target);
+    if (drivers && strcmp(target, "vulkan") != 0)
+        refuse("--on needs --target vulkan");
     struct campaign campaign = {
+        .timeout = (uint32_t)strtoul(TIMEOUT_SECONDS, NULL, 10),
         .target = target,
         .engine = !strcmp(engine, afl_engine.name) ? &afl_engine : &libfuzzer_engine,
         .jobs = (uint32_t)parse_number("--jobs", jobs, 1, MAX_JOBS),
@@ -47,6 +55,10 @@ static struct campaign read_options(void)
     /* The engine would only restart its workers for ever over a wrong variable. */
     struct message report;
     spvmut_destroy(open_mutator(spvmut_options_from_environment(), &report));
+    const char *profile = getenv("SPVMUT_PROFILE");
+    struct stat file;
+    if (profile && stat(profile, &file) == 0 && S_ISREG(file.st_mode))
+        keep_in_reach("SPVMUT_PROFILE", profile);
     return campaign;
 }
 
@@ -116,6 +128,7 @@ int command_hunt(int argc, const char **argv)
     parse_arguments(argc, argv, table, NULL);
     struct campaign campaign = read_options();
     double time = (double)parse_number("--time", seconds, 3, INT32_MAX);
+    struct panel *panel = strcmp(target, "vulkan") ? NULL : prepare_drivers(&campaign, drivers);
     prepare_folder(&campaign, folder);
     setenv(FINDINGS_VARIABLE, FINDINGS, 1);
     catch_interrupts();
@@ -124,6 +137,8 @@ int command_hunt(int argc, const char **argv)
     double closing = time < 30 ? 1 : 3;
     double end = start + time - closing;
     check_harness(end);
+    if (panel)
+        start_driver_statistics(panel);
     printf("Hunting in %s with %s for %.0f s.\n", target, engine, time);
     fflush(stdout);
     campaign.engine->start(&campaign, (uint32_t)(time - closing));
@@ -136,6 +151,9 @@ int command_hunt(int argc, const char **argv)
 
     size_t findings = print_progress(&campaign, start);
     summarize_findings(folder, true);
+    if (panel)
+        print_driver_statistics(panel);
+    panel_close(panel);
     if (waiting)
         printf("%zu saved inputs still wait to be examined; the same command takes them up.\n",
                waiting);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool is_binary(const struct input *input)
+bool input_is_binary(const struct input *input)
 {
     /* A file may be cut even inside the magic number. */
     const uint32_t magic[] = {SpvMagicNumber, __builtin_bswap32(SpvMagicNumber)};
@@ -72,7 +72,7 @@ struct input read_donor(const char *path)
 struct input input_as_module(const char *path, struct input input, const char *env)
 {
     struct assembly text = {0};
-    if (!is_binary(&input)) {
+    if (!input_is_binary(&input)) {
         text = read_assembly(path, (char *)input.data, input.size);
         free(input.data);
         input.data = (uint8_t *)text.module.at;

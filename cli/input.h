@@ -18,6 +18,8 @@ struct input read_donor(const char *path);
 struct input read_bytes(const char *path);
 struct input input_as_module(const char *path, struct input input, const char *env);
 
+bool input_is_binary(const struct input *input);
+
 /* Assembly has no version but in a comment. Without one, the environment or validity decides. */
 void choose_version(struct words module, uint32_t stated, const char *env);
 

@@ -13,6 +13,8 @@ static const struct command {
     {"hunt", "fuzz spirv-opt, spirv-val or a Vulkan driver, and collect findings", command_hunt},
     {"check", "optimize one module, and compare what it computes before and after", command_check},
     {"run", "run a module or an Amber script", command_run},
+    {"compare", "judge results that were recorded on other machines", command_compare},
+    {"drivers", "list the Vulkan drivers, or print one's profile", command_drivers},
     {"mutate", "write a mutant of a module", command_mutate},
     {"generate", "write a new compute module", command_generate},
     {"replay", "make a mutant again, from the log of its steps", command_replay},

@@ -1,5 +1,7 @@
 #include "cli/mutator_options.h"
 
+#include "cli/device.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,7 +12,12 @@ struct spvmut *open_given_mutator(struct mutator_options *given, uint64_t *seed,
         refuse("name an output file with -o");
     *seed = parse_number("--seed", given->seed ? given->seed : "0", 0, UINT64_MAX);
     given->options.check = given->check;
-    return open_mutator(given->options, report);
+    struct spvmut_options options = given->options;
+    char *of_driver = profile_of_driver(options.profile);
+    options.profile = of_driver ? of_driver : options.profile;
+    struct spvmut *mutator = open_mutator(options, report);
+    free(of_driver);
+    return mutator;
 }
 
 void describe_steps(const struct spvmut *mutator, const struct mutator_options *given,

@@ -1,14 +1,11 @@
 #include "cli/subject.h"
 
-#include "cli/scratch.h"
 #include "mutator/ir/marker.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_FUEL = 20000000
@@ -77,22 +74,9 @@ static struct buffer parse_buffer(const char *text)
                            .size = count * 4};
 }
 
-/* A validator refuses a source language that is newer than itself, though it means nothing. */
-static void forget_source_language(struct words module)
-{
-    for (size_t at = HEADER_WORDS; at + 1 < module.count && module.at[at] >> SpvWordCountShift;
-         at += module.at[at] >> SpvWordCountShift)
-        if ((module.at[at] & SpvOpCodeMask) == SpvOpSource &&
-            module.at[at + 1] > SpvSourceLanguageHLSL)
-            module.at[at + 1] = SpvSourceLanguageUnknown;
-}
-
 void require_valid(const char *name, struct test_case *test)
 {
-    if (test_case_validate(test))
-        return;
-    forget_source_language(test->module);
-    if (test_case_validate(test))
+    if (test_case_validate_any_source(test))
         return;
     struct message why = {""};
     if (*test->settings.env)
@@ -103,17 +87,27 @@ void require_valid(const char *name, struct test_case *test)
            test->settings.env, why.text);
 }
 
+bool subject_has_input_options(void)
+{
+    return buffers || entry_point || inputs || input_set || subgroup_size || fuel;
+}
+
+const char *subject_env(void)
+{
+    return env;
+}
+
 uint64_t subject_fuel(uint64_t otherwise)
 {
     return fuel ? parse_number("--fuel", fuel, 1, (uint64_t)1 << 48) : otherwise;
 }
 
-uint32_t subject_subgroup_size(const struct driver *driver)
+uint32_t subject_subgroup_size(const struct panel *device)
 {
     uint64_t size = subgroup_size ? parse_number("--subgroup-size", subgroup_size, 1, 128) : 0;
     if (size & (size - 1))
         refuse("--subgroup-size takes a power of two, not %s", subgroup_size);
-    return driver ? driver_subgroup_size(driver) : (uint32_t)size;
+    return device ? device->drivers[0].subgroup_size : (uint32_t)size;
 }
 
 static void check_fit(const char *path, const struct subject *subject)
@@ -173,55 +167,13 @@ void subject_free(struct subject *subject)
     test_case_free(&subject->test);
 }
 
-bool subject_run(const struct subject *subject, struct trial *trial, struct driver *driver)
+bool subject_run(const struct subject *subject, struct trial *trial, const struct panel *device)
 {
     struct trial_options options = subject->options;
-    options.subgroup_size = subject_subgroup_size(driver);
+    options.subgroup_size = subject_subgroup_size(device);
+    options.on_device = device;
     options.keeps_defaults = !subject->has_set;
     trial_start(trial, subject->test.module, options);
     return subject->has_set ? trial_run(trial, subject->set)
                             : trial_find_defined(trial, subject->set);
-}
-
-struct driver *open_driver(const char *name)
-{
-    struct message why;
-    struct driver *driver = driver_open(name, &why);
-    if (!driver)
-        refuse("%s", why.text);
-    return driver;
-}
-
-int with_driver(const char *name, int (*work)(struct driver *driver, void *context), void *context)
-{
-    if (!name || !strcmp(name, "interpreter"))
-        return work(NULL, context);
-    fflush(NULL);
-    pid_t process = fork();
-    if (!process) {
-        int status = work(open_driver(name), context);
-        fflush(NULL);
-        scratch_remove();
-        _Exit(status);
-    }
-    int status;
-    if (process < 0 || waitpid(process, &status, 0) < 0)
-        refuse("cannot start a process (%s)", strerror(errno));
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    fprintf(stderr, "%s: crash: %s\n", name, strsignal(WTERMSIG(status)));
-    return EXIT_FINDING;
-}
-
-const struct buffer *run_on_device(const char *name, struct driver *driver,
-                                   const struct test_case *test, const struct program *program,
-                                   const struct launch *launch)
-{
-    const char *lack = driver_lacks(driver, test->module, test->settings.env, program, launch);
-    if (lack)
-        refuse("%s: it cannot run on %s, because of %s", name, driver_name(driver), lack);
-    const struct buffer *results = driver_run(driver, test->module, program, launch);
-    if (!results)
-        refuse("%s: %s refused it", name, driver_name(driver));
-    return results;
 }

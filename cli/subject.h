@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/input.h"
-#include "harnesses/targets/vulkan.h"
+#include "harnesses/drivers/panel.h"
 #include "harnesses/test_case.h"
 #include "harnesses/trial.h"
 
@@ -24,20 +24,15 @@ struct subject {
 struct subject read_subject(const char *path, struct input bytes);
 void subject_free(struct subject *subject);
 /* Leaves the trial on the set asked for, or else on the first that is defined. */
-bool subject_run(const struct subject *subject, struct trial *trial, struct driver *driver);
+bool subject_run(const struct subject *subject, struct trial *trial, const struct panel *device);
 
 /* These two are for a script too. */
 uint64_t subject_fuel(uint64_t otherwise);
-uint32_t subject_subgroup_size(const struct driver *driver);
+uint32_t subject_subgroup_size(const struct panel *device);
+
+/* For a corpus, which takes --target-env (or NULL) and none of the others. */
+const char *subject_env(void);
+bool subject_has_input_options(void);
 
 /* Refuses it unless it is valid, and fills in its environment. */
 void require_valid(const char *name, struct test_case *test);
-/* Refuses a name that no device has. */
-struct driver *open_driver(const char *name);
-/* Opens a driver and calls `work`, in a process of its own if it is no interpreter: a crash there
- * is a finding. Returns an exit status. */
-int with_driver(const char *name, int (*work)(struct driver *driver, void *context), void *context);
-/* For a launch that the interpreter found defined. Refuses what the driver cannot run. */
-const struct buffer *run_on_device(const char *name, struct driver *driver,
-                                   const struct test_case *test, const struct program *program,
-                                   const struct launch *launch);

@@ -18,7 +18,6 @@ add_library(spvmut-harness STATIC
   crash_log.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
-  oracles/driver.c targets/driver_results.c
   oracles/difference_images.c oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
@@ -44,6 +43,23 @@ target_link_libraries(spvmut-driver-coverage PUBLIC ${CMAKE_DL_LIBS})
 target_link_options(spvmut-driver-coverage INTERFACE
                     LINKER:--export-dynamic-symbol=__sanitizer_cov_8bit_counters_init)
 
+add_library(spvmut-drivers STATIC
+  drivers/configuration.c drivers/derived.c drivers/examination.c drivers/job.c drivers/names.c
+  drivers/packet.c drivers/panel.c drivers/profile_union.c drivers/serve.c drivers/statistics.c
+  drivers/worker.c oracles/comparison.c oracles/driver_finding.c oracles/suspects.c)
+target_link_libraries(spvmut-drivers PUBLIC spvmut-harness)
+target_compile_definitions(spvmut-drivers INTERFACE FEEDBACK_TARGET_FEATURES=131072)
+
+add_executable(spirv-mutate-worker drivers/worker_main.c drivers/crash_report.c)
+target_link_libraries(spirv-mutate-worker PRIVATE spvmut-drivers spvmut-vulkan spvmut-driver-coverage)
+add_executable(spirv-mutate-optimizer drivers/optimizer_main.c)
+target_link_libraries(spirv-mutate-optimizer PRIVATE spvmut-drivers)
+
+# For programs that start workers, which must then be built too.
+add_library(spvmut-workers INTERFACE)
+target_link_libraries(spvmut-workers INTERFACE spvmut-drivers)
+add_dependencies(spvmut-workers spirv-mutate-worker spirv-mutate-optimizer)
+
 include(CheckCXXSourceCompiles)
 set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)
 check_cxx_source_compiles(
@@ -62,7 +78,10 @@ find_file(SPVMUT_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl HINTS ENV A
 function(spvmut_add_harness name target)
   set(folder "${PROJECT_SOURCE_DIR}/harnesses")
   set(sources "${folder}/fuzz_${target}.c" "${folder}/feedback.c" ${ARGN})
-  set(library $<IF:$<STREQUAL:${target},vulkan>,spvmut-vulkan,spvmut-harness>)
+  set(library spvmut-harness)
+  if(target STREQUAL vulkan)
+    set(library spvmut-workers)
+  endif()
   if(SPVMUT_HAS_LIBFUZZER)
     add_executable(${name} ${sources} "${folder}/feedback_libfuzzer.c")
     target_link_libraries(${name} PRIVATE ${library} spirv-mutate-libfuzzer)

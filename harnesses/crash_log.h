@@ -7,6 +7,7 @@
 #define TIMEOUT_SECONDS "10"
 /* Starts a driver's worker's report of a fatal signal, whose frames read as a sanitizer's do. */
 #define WORKER_CRASH_REPORT "ERROR: worker: "
+#define STACK_OVERFLOW_REPORT "its stack overflows"
 
 enum {
     MAX_LOG_BYTES = 1 << 24

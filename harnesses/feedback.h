@@ -9,6 +9,11 @@ enum {
     FEEDBACK_FEATURES = 1 << 15
 };
 
+/* A harness that gets coverage from another process has this many more, after those. */
+#ifndef FEEDBACK_TARGET_FEATURES
+#define FEEDBACK_TARGET_FEATURES 0
+#endif
+
 /* Which opcodes follow each other. `what` keeps one module of a run apart from another. */
 void feedback_note_module(const char *what, struct words module);
 /* The same for the input of a run, if the target gets it. */

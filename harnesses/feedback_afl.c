@@ -6,12 +6,12 @@ void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
 void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static uint32_t guards[FEEDBACK_FEATURES];
+static uint32_t guards[FEEDBACK_FEATURES + FEEDBACK_TARGET_FEATURES];
 
 /* Before main, where the driver tells the fork server how large the map is. */
 __attribute__((constructor)) static void register_guards(void)
 {
-    __sanitizer_cov_trace_pc_guard_init(guards, guards + FEEDBACK_FEATURES);
+    __sanitizer_cov_trace_pc_guard_init(guards, guards + sizeof guards / sizeof *guards);
 }
 
 void feedback_hit(uint32_t feature)

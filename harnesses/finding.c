@@ -60,6 +60,10 @@ static char *to_json(const struct finding *finding)
                   json_ascii(finding->detail));
     if (finding->rule)
         json_object_set_new(object, "rule", json_string(finding->rule));
+    if (finding->driver)
+        json_object_update_new(
+            object, json_pack("{so so so}", "driver", json_ascii(finding->driver), "driver_version",
+                              json_ascii(finding->driver_version), "on", json_ascii(finding->on)));
     char *json = must(json_dumps(object, JSON_INDENT(2)));
     char *text = format("%s\n", json);
     json_decref(object);
@@ -88,6 +92,7 @@ bool finding_store(const char *folder, const struct finding *finding)
                   write_in(draft, "module.spv", module.at, module.count * sizeof(uint32_t)) &&
                   (!variant.at ||
                    write_in(draft, "variant.spv", variant.at, variant.count * sizeof(uint32_t))) &&
+                  (!finding->attach || finding->attach(draft, finding)) &&
                   write_in(draft, "finding.json", json, strlen(json));
     if (stored && rename(draft, path) != 0) {
         /* Where folders cannot be exchanged, the larger case stays, which loses no finding. */

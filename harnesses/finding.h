@@ -16,6 +16,11 @@ struct finding {
     const struct test_case *test;
     struct words variant; /* the module that it was compared with, if any */
     const char *rule;     /* the step that broke the module, if any */
+
+    const char *driver, *driver_version; /* NULL unless a driver is to blame */
+    const char *on;                      /* the drivers that `check` needs to show it */
+    /* Writes more files in its folder, and returns whether it could. May be NULL. */
+    bool (*attach)(const char *folder, const struct finding *finding);
 };
 
 /* Whether the folder lacks this signature, or has it only with a larger module. */

@@ -1,101 +1,95 @@
-/* Gives compute modules to the driver that SPVMUT_DRIVER names. One that the interpreter finds
- * defined also runs, and must give a result that the interpreter permits. */
+/* Gives a module to the drivers that SPVMUT_DRIVER names, and applies the oracles of
+ * drivers/examination.h. */
+#include "harnesses/drivers/examination.h"
+#include "harnesses/drivers/statistics.h"
 #include "harnesses/feedback.h"
-#include "harnesses/finding.h"
-#include "harnesses/oracles/driver.h"
-#include "harnesses/support/files.h"
+#include "harnesses/support/clock.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <xxhash.h>
 
-/* At the first input, because AFL++ forks after initialization. */
-static struct driver *the_driver(void)
+enum {
+    /* Each derived module costs a whole run, so one input in this many has each. */
+    INPUTS_PER_DERIVATION = 8
+};
+
+/* At the first input, because AFL++ forks after initialization, and a worker has one parent. */
+static struct panel *the_panel(void)
 {
-    static struct driver *driver;
-    const char *name = getenv("SPVMUT_DRIVER");
+    static struct panel *panel;
     struct message why;
-    if (!driver && !(driver = driver_open(name ? name : "", &why))) {
+    double start = now();
+    if (!panel && !(panel = panel_open(getenv(DRIVERS_VARIABLE), &why))) {
         fprintf(stderr, "spirv-mutate: %s\n", why.text);
         _Exit(2); /* libFuzzer would take exit() for a crash */
     }
-    return driver;
+    tally_seconds(&driver_statistics()->waiting_time, now() - start);
+    return panel;
 }
 
-static void report(const struct test_case *test, const char *symptom, const char *detail,
-                   struct words variant)
+static void tell(void *context, const struct comparison *comparison, uint32_t driver,
+                 const struct verdict *verdict, const struct finding *finding)
 {
-    char *signature = format("%s: %s", driver_name(the_driver()), symptom);
-    finding_report(&(struct finding){.kind = "wrong-value",
-                                     .target = "vulkan",
-                                     .signature = signature,
-                                     .detail = detail,
-                                     .flags = "",
-                                     .test = test,
-                                     .variant = variant});
-    free(signature);
+    driver_set *takers = context;
+    if (comparison->answers[driver].status >= ANSWER_COMPILED)
+        *takers |= (driver_set)1 << driver;
+    if (finding)
+        finding_report(finding);
 }
 
-/* The variant depends on the module alone, so that a stored input reproduces. */
-static struct test_case make_variant(const struct test_case *test)
+/* Each driver has features of its own, so that the corpus keeps modules for every one. */
+static void note_driver(struct panel *panel, uint32_t driver, struct words module)
 {
-    size_t size = test->module.count * sizeof *test->module.at;
-    struct spvmut_bytes bytes;
-    if (spvmut_mutate(harness_mutator(), test->module.at, size, SIZE_MAX,
-                      XXH3_64bits(test->module.at, size), &bytes) != SPVMUT_OK)
-        bytes = (struct spvmut_bytes){0};
-    return test_case_read(bytes.data, bytes.size);
-}
-
-static void compare_with_variant(const struct test_case *test, const struct trial *trial)
-{
-    struct test_case variant = make_variant(test);
-    struct message why;
-    const struct buffer *original =
-        driver_run(the_driver(), test->module, &trial->program, &trial->launch);
-    const struct buffer *varied =
-        original && variant.module.count && validate(variant.module, test->settings.env, "", &why)
-            ? driver_run(the_driver(), variant.module, &trial->program, &trial->launch)
-            : NULL;
-    struct difference difference = {0};
-    for (uint32_t i = 0; varied && i < trial->launch.buffers.count && !difference.kind; i++)
-        difference = compare_buffers(&original[i], &varied[i]);
-    if (difference.kind)
-        report(test, "a module and its variant differ", difference.how.text, variant.module);
-    test_case_free(&variant);
-}
-
-/* Returns whether it was legal work for the driver. */
-static bool test_driver(struct driver *driver, const struct test_case *test)
-{
-    static struct trial trial;
-    trial_start(&trial, test->module,
-                (struct trial_options){.subgroup_size = driver_subgroup_size(driver),
-                                       .fuel = DRIVER_FUEL,
-                                       .total_fuel = DRIVER_FUEL});
-    if (trial_find_defined(&trial, first_set_for(test->module, test->settings.inputs))) {
-        struct verdict verdict = judge_driver(driver, &trial, test->settings.env);
-        if (verdict.kind)
-            report(test, verdict.symptom.text, verdict.detail.text, (struct words){0});
-        if (verdict.is_conclusive)
-            return true;
+    feedback_note_module(panel->drivers[driver].name, module);
+    const uint8_t *map = panel->workers[driver].coverage;
+    uint32_t shift = driver * (FEEDBACK_TARGET_FEATURES / panel->count);
+    for (uint32_t word = 0; word < WORKER_COVERAGE_BYTES; word += sizeof(uint64_t)) {
+        uint64_t counters;
+        memcpy(&counters, map + word, sizeof counters);
+        for (uint32_t i = word; counters && i < word + sizeof counters; i++)
+            if (map[i])
+                feedback_hit(FEEDBACK_FEATURES + (i + shift) % FEEDBACK_TARGET_FEATURES);
     }
-    trial_run(&trial, (struct input_set){test->settings.inputs, INPUTS_MIXED});
-    if (driver_lacks(driver, test->module, test->settings.env, &trial.program, &trial.launch))
-        return false;
-    /* Without its author's promise it might never end, or write out of bounds. */
-    if (test->settings.defined && trial.outcome.ending.status >= STATUS_LIMIT)
-        compare_with_variant(test, &trial);
-    else
-        driver_compile(driver, test->module, &trial.program, &trial.launch);
-    return true;
+}
+
+static const char *folder_in(const char *variable)
+{
+    const char *folder = getenv(variable);
+    return folder && *folder ? folder : NULL;
+}
+
+static void test_drivers(struct panel *panel, const struct test_case *test)
+{
+    driver_set takers = 0;
+    uint64_t hash = XXH3_64bits(test->module.at, test->module.count * sizeof *test->module.at);
+    struct examination examination = examination_for_fuzzing(panel, test);
+    examination.derivations = 1U << (hash >> 32) % INPUTS_PER_DERIVATION;
+    examination.known = folder_in(FINDINGS_VARIABLE);
+    examination.unconfirmed = folder_in(UNCONFIRMED_VARIABLE);
+    examination.tell = tell;
+    examination.context = &takers;
+    /* An input that goes wrong stays out of the corpus, where its mutants would do so again. */
+    if (examine(&examination))
+        takers = 0;
+    foreach_driver (i, takers)
+        note_driver(panel, i, test->module);
+    foreach_driver (i, panel_all(panel))
+        memset(panel->workers[i].coverage, 0, WORKER_COVERAGE_BYTES);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct driver *driver = the_driver();
+    static double last_end;
+    last_end = last_end > 0 ? last_end : now();
+    struct panel *panel = the_panel();
     struct test_case test = test_case_read(data, size);
-    feedback_note_input(test.module, test_case_validate(&test) && test_driver(driver, &test));
+    double start = now();
+    bool is_valid = test_case_validate_any_source(&test);
+    tally_seconds(&driver_statistics()->tools_time, now() - start);
+    feedback_note_input(test.module, false);
+    if (is_valid)
+        test_drivers(panel, &test);
     test_case_free(&test);
+    tally_seconds(&driver_statistics()->whole_time, now() - last_end);
+    last_end = now();
     return 0;
 }

@@ -47,6 +47,24 @@ bool test_case_validate(struct test_case *test)
     return env != NULL;
 }
 
+/* A validator refuses a source language that is newer than itself, though it means nothing. */
+static void forget_source_language(struct words module)
+{
+    for (size_t at = HEADER_WORDS; at + 1 < module.count && module.at[at] >> SpvWordCountShift;
+         at += module.at[at] >> SpvWordCountShift)
+        if ((module.at[at] & SpvOpCodeMask) == SpvOpSource &&
+            module.at[at + 1] > SpvSourceLanguageHLSL)
+            module.at[at + 1] = SpvSourceLanguageUnknown;
+}
+
+bool test_case_validate_any_source(struct test_case *test)
+{
+    if (test_case_validate(test))
+        return true;
+    forget_source_language(test->module);
+    return test_case_validate(test);
+}
+
 bool validate_as_mutant(struct test_case *mutant, const struct test_case *original,
                         struct message *why)
 {

@@ -17,6 +17,8 @@ void test_case_free(struct test_case *test);
 
 /* Validates the module, and fills in its environment if the settings name none. */
 bool test_case_validate(struct test_case *test);
+/* Likewise, but it erases a source language that is too new for the validator. */
+bool test_case_validate_any_source(struct test_case *test);
 
 /* For a valid original. Unless their markers name an environment, a mutant whose version a step
  * has raised belongs to a later one. */

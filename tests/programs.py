@@ -20,12 +20,17 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
+    def environment(self):
+        """With none of the user's configurations of drivers."""
+        own = {"SPVMUT_DRIVER": "llvmpipe", "SPVMUT_DRIVERS_FILE": "", "XDG_CONFIG_HOME": "none"}
+        return {**os.environ, **own}
+
     def run_program(self, *argv, status=0, **variables):
         """Runs in the test's folder. A status of None accepts any."""
         result = subprocess.run(
             [str(word) for word in argv],
             cwd=self.folder,
-            env={**os.environ, "SPVMUT_DRIVER": "llvmpipe", **variables},
+            env=self.environment() | variables,
             capture_output=True,
             text=True,
             errors="replace",
@@ -72,3 +77,26 @@ class ShaderTest(ProgramTest):
         buffer = "--buffer=0:0=" + ",".join(map(str, words))
         result = self.run_program(COMMAND, "run", path, "--json", buffer, *options, status=status)
         return json.loads(result.stdout)
+
+
+class DriverTest(ShaderTest):
+    """Its configurations are lavapipe, with or without the faults of planted/driver.c."""
+
+    def setUp(self):
+        super().setUp()
+        self.configure()
+
+    def environment(self):
+        return super().environment() | {"SPVMUT_DRIVERS_FILE": "drivers.json"}
+
+    def configure(self, **drivers):
+        drivers = {name: {"device": "llvmpipe", **entry} for name, entry in drivers.items()}
+        self.write("drivers.json", json.dumps({"drivers": drivers}).encode())
+
+    def planted(self, fault, **variables):
+        icd = {"library_path": str(BUILD / "lib/libplanted-driver.so"), "api_version": "1.3.0"}
+        self.write(
+            "planted.json", json.dumps({"file_format_version": "1.0.0", "ICD": icd}).encode()
+        )
+        variables |= {"PLANT": fault, "PLANT_LIBRARY": "libvulkan_lvp.so"}
+        return {"icd": "planted.json", "env": variables, "timeout": 0.3 if fault == "hang" else 60}

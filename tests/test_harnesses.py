@@ -1,11 +1,10 @@
 """Each oracle fires on a planted fault, and stays quiet without it."""
 
-from programs import BUILD, COMMAND, DATA, SEEDS, ProgramTest
+from programs import BUILD, COMMAND, DATA, SEEDS, DriverTest, ProgramTest
 
 SEED = SEEDS / "defined-bits.comp.spv"
 PLANTED_OPT = BUILD / "planted/bin/fuzz-opt"
 FUZZ_VULKAN = BUILD / "bin/fuzz-vulkan"
-PLANTED_DRIVER = str(BUILD / "lib/libplanted-driver.so")
 
 
 class Opt(ProgramTest):
@@ -68,7 +67,7 @@ class Val(ProgramTest):
         self.assertIn("'typo'", result.stderr)
 
 
-class Vulkan(ProgramTest):
+class Vulkan(DriverTest):
     def fuzz(self, seed, **variables):
         (self.folder / "corpus").mkdir(exist_ok=True)
         self.write("corpus/seed", seed)
@@ -80,42 +79,38 @@ class Vulkan(ProgramTest):
         )
         return self.findings("found")
 
-    def compile(self, body):
-        source = f"#version 450\nlayout(binding = 0) buffer B {{ uint w[]; }};\n{body}"
-        self.run_program("glslangValidator", "-V", self.write("a.comp", source.encode()), "-o", "a")
-
     def test_a_planted_miscompile_is_caught_without_a_promise(self):
-        self.compile("void main() { w[2] = w[0] ^ w[0] * 3u; }")
-        [finding] = self.fuzz(self.read("a"), LD_PRELOAD=PLANTED_DRIVER, PLANT="0")
+        self.configure(wrong=self.planted("wrong"))
+        self.compile("w[2] = w[0] ^ w[0] * 3u;")
+        found = self.fuzz(self.read("a.spv"), SPVMUT_DRIVER="llvmpipe,wrong")
+        finding = next(finding for finding in found if finding["driver"] == "wrong")
         self.assertEqual((finding["kind"], finding["target"]), ("wrong-value", "vulkan"))
         self.assertRegex(finding["detail"], r"buffer 0:0, word \d+: expected")
         module = finding["path"] / "module.spv"
-        planted = {"LD_PRELOAD": PLANTED_DRIVER, "PLANT": "0"}
-        self.run_program(FUZZ_VULKAN, module, status=77, **planted)
-        self.run_program(COMMAND, "check", module, "--on", "llvmpipe", status=1, **planted)
+        self.run_program(FUZZ_VULKAN, module, status=77, SPVMUT_DRIVER="wrong")
+        self.run_program(COMMAND, "check", module, "--on", "wrong", status=1)
         self.run_program(FUZZ_VULKAN, module)
         self.run_program(COMMAND, "check", module, "--on", "llvmpipe")
 
-    def test_a_crash_of_the_driver_is_a_finding_of_run_and_check(self):
-        planted = {"LD_PRELOAD": PLANTED_DRIVER, "PLANT": "crash"}
-        for command in ("run", "check"):
-            result = self.run_program(COMMAND, command, SEED, "--on=llvmpipe", status=1, **planted)
-            self.assertIn("llvmpipe: crash", result.stderr)
-
     def test_a_race_is_not_compared(self):
-        self.compile("layout(local_size_x = 2) in; void main() { w[2] = w[0] ^ w[0] * 3u; }")
-        self.assertEqual(self.fuzz(self.read("a"), LD_PRELOAD=PLANTED_DRIVER, PLANT="0"), [])
+        self.configure(wrong=self.planted("wrong"))
+        self.compile("w[2] = w[0] ^ w[0] * 3u;", size=2)
+        self.run_program(FUZZ_VULKAN, "a.spv", SPVMUT_DRIVER="wrong")
+        self.run_program(COMMAND, "check", "a.spv", "--on=wrong", status=3)
 
     def test_a_module_that_outlasts_the_fuel_is_compared_only_with_the_promise(self):
-        self.compile("void main() { for (uint i = 0; i < 9000; i++) w[i % 9] += w[9] ^ i; }")
-        planted = {"LD_PRELOAD": PLANTED_DRIVER, "SPVMUT_FINDINGS": "found"}
-        self.run_program(COMMAND, "mark", "a", "-o", "promised", "--defined")
-        planted["PLANT"] = str(len(self.read("promised")) // 4)
-        self.run_program(FUZZ_VULKAN, "a", **planted)
+        self.compile("for (uint i = 0; i < 9000; i++) w[i % 9] += w[9] ^ i;")
+        self.run_program(COMMAND, "mark", "a.spv", "-o", "promised", "--defined")
+        larger = str(len(self.read("promised")) // 4 + 1)
+        self.configure(wrong=self.planted("wrong", PLANT_LEAST=larger))
+        variables = {"SPVMUT_DRIVER": "wrong", "SPVMUT_FINDINGS": "found"}
+        self.run_program(FUZZ_VULKAN, "a.spv", **variables)
         self.assertEqual(self.findings("found"), [])
-        self.run_program(FUZZ_VULKAN, "promised", **planted)
+        self.run_program(FUZZ_VULKAN, "promised", **variables)
         [finding] = self.findings("found")
         self.run_program("spirv-val", finding["path"] / "variant.spv")
+        module = finding["path"] / "module.spv"
+        self.run_program(COMMAND, "check", module, "--on=wrong", status=1)
 
     def test_the_real_driver_raises_no_alarm(self):
         self.assertEqual(self.fuzz(SEED.read_bytes()), [])

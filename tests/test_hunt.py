@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 
-from programs import BUILD, COMMAND, SEEDS, ProgramTest
+from programs import BUILD, COMMAND, SEEDS, DriverTest, ProgramTest
 
 OUT = "my hunt; $(date)"
 
@@ -91,3 +91,18 @@ class Hunt(ProgramTest):
         self.write(f"{OUT}/work/thesis", b"precious")
         self.assertIn("other files", self.hunt(COMMAND, "val", "libfuzzer", 2).stderr)
         self.assertEqual(self.read(f"{OUT}/work/thesis"), b"precious")
+
+
+class DriverHunt(DriverTest):
+    def test_it_outlives_crashes_and_blames_the_right_driver(self):
+        self.configure(good={}, crash=self.planted("crash"))
+        options = ["--target=vulkan", "--time=6", "--out", OUT, "--on=good,crash"]
+        (self.folder / OUT / "corpus").mkdir(parents=True)
+        self.write(f"{OUT}/.hunt", b"")
+        self.compile("w[2] = w[0] ^ w[1];", name=f"{OUT}/corpus/0.spv")
+        profile = self.write("profile", b"spvmut-profile 1")
+        result = self.run_program(COMMAND, "hunt", *options, status=1, SPVMUT_PROFILE=profile)
+        crashes = [found for found in self.findings(f"{OUT}/findings") if found["kind"] == "crash"]
+        self.assertIn("crash: planted_crash", " ".join(found["signature"] for found in crashes))
+        self.assertEqual(list((self.folder / OUT / "crashes").iterdir()), [])
+        self.assertRegex(result.stdout, r"\ngood +[1-9].*\ncrash +[1-9]")

@@ -1,5 +1,6 @@
 /* What makes two findings the same. */
 #include "harnesses/crash_log.h"
+#include "harnesses/finding.h"
 #include "tests/support.h"
 
 static void a_fault_is_named_by_its_top_frames(void **state)

@@ -1,5 +1,6 @@
 /* PIPELINE, DERIVE_PIPELINE and RUN. */
 #include "cli/amber/script.h"
+#include "cli/device.h"
 
 static void read_attachment(struct script *script, struct pipeline *pipeline)
 {
@@ -139,10 +140,10 @@ static void dispatch(struct script *script, const struct pipeline *pipeline, str
     program_load(&program, &arena, test->module.at, test->module.count, &pipeline->options);
     struct outcome outcome = program_run(&arena, &program, launch);
     if (outcome.ending.status == STATUS_DEFINED) {
-        keep_results(script, pipeline, &outcome,
-                     script->driver
-                         ? run_on_device(script->path, script->driver, test, &program, launch)
-                         : NULL);
+        struct job job = {test->module, test->settings.env, pipeline->options, launch};
+        struct device_run run = run_on_device(script->path, script->driver, &job);
+        keep_results(script, pipeline, &outcome, run.buffers);
+        device_run_free(&run);
         script_spend(script, outcome.fuel_used + test->module.count);
     } else {
         script_conclude(script, EXIT_INCONCLUSIVE, "%s: %s", status_name(outcome.ending.status),

@@ -122,7 +122,7 @@ static void read_script(struct script *script)
     read_commands(script, false);
 }
 
-int run_amber(const char *path, const char *text, struct driver *driver, bool as_json)
+int run_amber(const char *path, const char *text, struct panel *driver, bool as_json)
 {
     jmp_buf out_of_memory;
     int status = EXIT_CLEAN;

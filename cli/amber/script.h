@@ -48,7 +48,7 @@ struct script {
     uint32_t line;
     struct arena arena;
     name_list shaders, buffers, pipelines;
-    struct driver *driver;
+    struct panel *driver;
     bool is_dry; /* on a first pass, so that a wrong script gets no verdict */
     bool has_stopped;
     uint64_t fuel, buffer_bytes;

@@ -30,12 +30,14 @@ static void start(struct campaign *campaign, uint32_t seconds)
     };
     for (uint32_t job = 0; job < campaign->jobs; job++) {
         char *name = format("job%u", job);
+        char *timeout = format("%u000", campaign->timeout);
         char *log = engine_log(job);
         const char *const argv[] = {
-            "afl-fuzz", job ? "-S" : "-M",     name, "-i",        CORPUS, "-o", OUTPUT,
-            "-t",       TIMEOUT_SECONDS "000", "--", AFL_HARNESS, NULL};
+            "afl-fuzz", job ? "-S" : "-M", name, "-i",        CORPUS, "-o", OUTPUT,
+            "-t",       timeout,           "--", AFL_HARNESS, NULL};
         campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
         free(log);
+        free(timeout);
         free(name);
     }
 }

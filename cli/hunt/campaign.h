@@ -23,6 +23,7 @@ struct campaign {
     const char *target;
     const struct engine *engine;
     uint32_t jobs;
+    uint32_t timeout; /* for one input, in seconds */
     pid_t processes[MAX_JOBS];
     uint32_t process_count;
 };
@@ -40,6 +41,9 @@ extern const struct engine libfuzzer_engine, afl_engine;
 
 /* The log of the engine's process with this index. The caller frees it. */
 char *engine_log(uint32_t index);
+
+/* If there is such a file, sets the variable to a path that holds in the hunt's folder too. */
+void keep_in_reach(const char *variable, const char *path);
 
 /* Makes the output folder, enters it, and puts the harness and the seeds there. */
 void prepare_folder(const struct campaign *campaign, const char *folder);

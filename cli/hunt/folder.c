@@ -1,6 +1,5 @@
 /* Lays out a hunt's folder. */
 #include "cli/hunt/campaign.h"
-#include "harnesses/interpreter/interpreter.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,6 +15,14 @@
 char *engine_log(uint32_t index)
 {
     return format("engine-%u.log", index);
+}
+
+void keep_in_reach(const char *variable, const char *path)
+{
+    char *whole = path ? realpath(path, NULL) : NULL;
+    if (whole)
+        setenv(variable, whole, 1);
+    free(whole);
 }
 
 static bool is_empty_folder(void)
@@ -63,16 +70,7 @@ static int is_module(const struct dirent *entry)
     return suffix && !strcmp(suffix, ".spv");
 }
 
-static bool is_compute(struct words module)
-{
-    struct arena arena = {0};
-    struct program program;
-    program_load(&program, &arena, module.at, module.count, &(struct program_options){0});
-    arena_release(&arena);
-    return program.entry_count && program.stage == SpvExecutionModelGLCompute;
-}
-
-static void copy_seed(const char *seeds, const char *name, bool only_compute)
+static void copy_seed(const char *seeds, const char *name)
 {
     char *source = format("%s/%s", seeds, name);
     char *copy = format(CORPUS "/%s", name);
@@ -80,10 +78,7 @@ static void copy_seed(const char *seeds, const char *name, bool only_compute)
     char *data = read_file(source, SPVMUT_MAX_MODULE_BYTES, &size);
     if (!data)
         refuse("%s: cannot read it (%s)", source, strerror(errno));
-    struct test_case seed = test_case_read((uint8_t *)data, size);
-    if (!only_compute || is_compute(seed.module))
-        write_output(copy, (struct spvmut_bytes){(uint8_t *)data, size});
-    test_case_free(&seed);
+    write_output(copy, (struct spvmut_bytes){(uint8_t *)data, size});
     free(data);
     free(copy);
     free(source);
@@ -107,7 +102,7 @@ void prepare_folder(const struct campaign *campaign, const char *folder)
     if (count <= 0)
         refuse("%s holds no seeds (build again)", seeds);
     for (int i = 0; i < count; i++) {
-        copy_seed(seeds, entries[i]->d_name, !strcmp(campaign->target, "vulkan"));
+        copy_seed(seeds, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);

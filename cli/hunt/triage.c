@@ -26,6 +26,7 @@ static struct known_stack {
 
 struct rerun {
     double deadline;
+    uint32_t timeout;
     bool is_quick; /* the log gets addresses instead of names */
     bool ran_out_of_time;
     struct crash crash; /* the last run's */
@@ -34,8 +35,9 @@ struct rerun {
 
 static void run_alone(struct rerun *rerun, const void *data, size_t size)
 {
-    const char *const argv[] = {HARNESS, "-timeout=" TIMEOUT_SECONDS, "-artifact_prefix=" WORK "/",
-                                RERUN_INPUT, NULL};
+    char timeout[32];
+    snprintf(timeout, sizeof timeout, "-timeout=%u", rerun->timeout);
+    const char *const argv[] = {HARNESS, timeout, "-artifact_prefix=" WORK "/", RERUN_INPUT, NULL};
     const char *const environment[] = {rerun->is_quick ? "ASAN_OPTIONS=symbolize=0" : NULL,
                                        "UBSAN_OPTIONS=symbolize=0", NULL};
     rerun->crash = (struct crash){0};
@@ -104,7 +106,7 @@ static bool store_crash(const char *target, struct test_case *test, const struct
                               .signature = rerun->crash.signature,
                               .detail = detail,
                               .test = test};
-    struct blame blame = {{.deadline = rerun->deadline}, &rerun->crash};
+    struct blame blame = {{rerun->deadline, rerun->timeout}, &rerun->crash};
     if (is_opt && (!*finding.signature || finding_is_news(FINDINGS, &finding)))
         test_case_blame(test, fails_alike, &blame);
     if (!*finding.signature)
@@ -151,14 +153,15 @@ static bool may_be_news(const char *target, const struct test_case *test, struct
     return true;
 }
 
-static bool triage(const char *target, const char *path, double deadline)
+static bool triage(const struct campaign *campaign, const char *path, double deadline)
 {
+    const char *target = campaign->target;
     size_t size;
     char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &size);
     if (!data)
         return false;
     struct test_case test = test_case_read((uint8_t *)data, size);
-    struct rerun rerun = {.deadline = deadline};
+    struct rerun rerun = {deadline, campaign->timeout};
     bool is_done = false;
     if (!may_be_news(target, &test, &rerun)) {
         is_done = unlink(path) == 0;
@@ -192,7 +195,7 @@ size_t triage_crashes(const struct campaign *campaign, double deadline)
     for (size_t i = 0; i < crashes.gl_pathc; i++)
         waiting += now() >= deadline || was_interrupted() ||
                    !is_whole(campaign, crashes.gl_pathv[i]) ||
-                   !triage(campaign->target, crashes.gl_pathv[i], deadline);
+                   !triage(campaign, crashes.gl_pathv[i], deadline);
     globfree(&crashes);
     return waiting;
 }

@@ -1,109 +1,87 @@
-/* Runs mutants on a driver, and compares each with the interpreter.
+/* Runs mutants on drivers, and compares each with the interpreter.
  *
- * Usage: bench-agreement DRIVER MUTANTS MODULE...
- * It counts only mutants that were compared, and saves those that differ, or crash the driver, as
- * differs-N.spv and crashes-N.spv. The SPVMUT_ variables apply. */
-#include "cli/subject.h"
-#include "harnesses/oracles/driver.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
+ * Usage: bench-agreement DRIVER,... MUTANTS MODULE...
+ * It counts only mutants that were compared, and saves those that differ, or crash or hang a
+ * driver, as differs-N.spv and crashes-N.spv. The SPVMUT_ variables apply. */
+#include "cli/device.h"
+#include "cli/input.h"
+#include "harnesses/drivers/examination.h"
 
 enum {
     CHAIN = 10,
-    CHAINS_PER_PROCESS = 500, /* some drivers leak */
     MOST_BYTES = 1 << 16,
     MOST_SAVED = 40,
-    SECONDS_PER_MUTANT = 30,
 };
 
-/* It outlives the process that a driver ends. */
-static struct progress {
-    size_t chains, compared, differing, crashes;
-    size_t size;
-    uint8_t mutant[MOST_BYTES];
-} * progress;
+static size_t compared, differing, crashes;
 
-static void save(const char *kind, size_t number, const char *detail)
+static void tell(void *context, const struct comparison *comparison, uint32_t driver,
+                 const struct verdict *verdict, const struct finding *finding)
 {
+    bool has_run = comparison->answers[driver].status == ANSWER_RAN;
+    *(bool *)context |= has_run && verdict->is_conclusive;
+    if (!finding)
+        return;
+    size_t number = has_run ? differing++ : crashes++;
     if (number >= MOST_SAVED)
         return;
-    char *path = format("%s-%zu.spv", kind, number);
-    printf("%s: %s\n", path, detail);
+    char *path = format("%s-%zu.spv", has_run ? "differs" : "crashes", number);
+    struct words module = finding->test->module;
+    printf("%s: %s: %s\n", path, finding->signature, has_run ? finding->detail : finding->kind);
     fflush(stdout);
-    write_output(path, (struct spvmut_bytes){progress->mutant, progress->size});
+    write_output(path,
+                 (struct spvmut_bytes){(uint8_t *)module.at, module.count * sizeof *module.at});
     free(path);
 }
 
 /* Returns whether it was compared. */
-static bool compare(struct driver *driver, struct spvmut_bytes bytes)
+static bool compare(struct panel *panel, struct spvmut_bytes bytes)
 {
-    static struct trial trial;
-    memcpy(progress->mutant, bytes.data, progress->size = bytes.size);
-    alarm(SECONDS_PER_MUTANT);
+    bool is_compared = false;
     struct test_case test = test_case_read(bytes.data, bytes.size);
-    struct verdict verdict = {0};
-    trial_start(&trial, test.module,
-                (struct trial_options){.subgroup_size = driver_subgroup_size(driver),
-                                       .fuel = DRIVER_FUEL,
-                                       .total_fuel = 2 * (uint64_t)DRIVER_FUEL});
-    if (test_case_validate(&test) &&
-        trial_find_defined(&trial, first_set_for(test.module, test.settings.inputs)))
-        verdict = judge_driver(driver, &trial, test.settings.env);
-    progress->compared += verdict.is_conclusive;
-    if (verdict.kind)
-        save("differs", progress->differing++, verdict.detail.text);
+    struct examination examination = examination_for_fuzzing(panel, &test);
+    examination.options.total_fuel *= 2;
+    examination.tell = tell;
+    examination.context = &is_compared;
+    if (test_case_validate(&test))
+        examine(&examination);
+    compared += is_compared;
     test_case_free(&test);
-    return verdict.is_conclusive;
+    return is_compared;
 }
 
-static void run_chains(const char *driver_name, size_t wanted, char **paths, size_t count)
+static void run_chain(struct panel *panel, struct spvmut *mutator, size_t chain, char **paths,
+                      size_t count)
 {
-    struct driver *driver = open_driver(driver_name);
-    struct message report;
-    struct spvmut_options options = spvmut_options_from_environment();
-    options.budget = "bytes=12000";
-    struct spvmut *mutator = open_mutator(options, &report);
-    for (int i = 0; i < CHAINS_PER_PROCESS && progress->compared < wanted; i++) {
-        size_t chain = progress->chains++;
-        struct input input = read_input(paths[chain % count], NULL);
-        struct input donor = read_input(paths[chain * 7919 / 3 % count], NULL);
-        struct spvmut_bytes module = {input.data, input.size};
-        for (size_t link = 0; link < CHAIN; link++) {
-            spvmut_set_donor(mutator, donor.data, donor.size);
-            if (spvmut_mutate(mutator, module.data, module.size, MOST_BYTES, chain * CHAIN + link,
-                              &module) ||
-                !compare(driver, module))
-                break;
-        }
-        free(input.data);
-        free(donor.data);
+    struct input input = read_input(paths[chain % count], NULL);
+    struct input donor = read_input(paths[chain * 7919 / 3 % count], NULL);
+    struct spvmut_bytes module = {input.data, input.size};
+    for (size_t link = 0; link < CHAIN; link++) {
+        spvmut_set_donor(mutator, donor.data, donor.size);
+        if (spvmut_mutate(mutator, module.data, module.size, MOST_BYTES, chain * CHAIN + link,
+                          &module) ||
+            !compare(panel, module))
+            break;
     }
+    free(input.data);
+    free(donor.data);
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 4)
-        refuse("usage: bench-agreement DRIVER MUTANTS MODULE...");
+        refuse("usage: bench-agreement DRIVER,... MUTANTS MODULE...");
     size_t wanted = parse_number("MUTANTS", argv[2], 1, UINT32_MAX);
-    progress =
-        mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    while (progress->compared < wanted && progress->chains < 10 * wanted) {
-        if (!fork()) {
-            run_chains(argv[1], wanted, argv + 3, (size_t)argc - 3);
-            _Exit(0);
-        }
-        int status = 0;
-        wait(&status);
-        if (WIFSIGNALED(status))
-            save("crashes", progress->crashes++, strsignal(WTERMSIG(status)));
-        else if (status)
-            return EXIT_BAD_INPUT;
-    }
-    printf("Of %zu mutants, %zu differ. %zu more crash or hang the driver.\n", progress->compared,
-           progress->differing, progress->crashes);
-    return progress->differing || progress->crashes;
+    struct panel *panel = open_drivers(argv[1]);
+    struct message report;
+    struct spvmut_options options = spvmut_options_from_environment();
+    options.budget = "bytes=12000";
+    struct spvmut *mutator = open_mutator(options, &report);
+    for (size_t chain = 0; compared < wanted && chain < 10 * wanted; chain++)
+        run_chain(panel, mutator, chain, argv + 3, (size_t)argc - 3);
+    printf("Of %zu mutants, %zu differ. %zu more crash or hang a driver.\n", compared, differing,
+           crashes);
+    spvmut_destroy(mutator);
+    panel_close(panel);
+    return differing || crashes;
 }

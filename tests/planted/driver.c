@@ -1,36 +1,156 @@
-/* Preloaded before the Vulkan loader, this makes any driver miscompile: in a module of more than
- * PLANT words, every exclusive or is an inclusive one. With PLANT=crash, it crashes. */
+/* An ICD that wraps the one in the library PLANT_LIBRARY, and gives it the fault that PLANT names.
+ * It strikes modules that have an exclusive or, and from PLANT_LEAST to PLANT_MOST words. */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <spirv/unified1/spirv.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vulkan/vulkan.h>
+#include <unistd.h>
+#include <vulkan/vk_icd.h>
 
-static void plant(uint32_t *words, size_t count)
+enum {
+    HEADER_WORDS = 5,
+    LEAKED_BYTES = 150 << 20,
+};
+
+void planted_crash(void);
+
+static PFN_vkGetDeviceProcAddr real_device_address;
+static PFN_vkCreateShaderModule real_create_shader;
+static PFN_vkQueueSubmit real_submit;
+static bool is_lost;
+
+static bool is_planted(const char *fault)
 {
-    const char *most = getenv("PLANT");
-    if (most && !strcmp(most, "crash"))
-        abort();
-    if (!most || count <= strtoul(most, NULL, 10))
-        return;
-    for (size_t at = 5; at < count; at += words[at] >> SpvWordCountShift)
-        if ((words[at] & SpvOpCodeMask) == SpvOpBitwiseXor)
-            words[at] -= SpvOpBitwiseXor - SpvOpBitwiseOr;
+    const char *planted = getenv("PLANT");
+    return planted && !strcmp(planted, fault);
 }
 
-VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo,
-                              const VkAllocationCallbacks *pAllocator,
-                              VkShaderModule *pShaderModule)
+static size_t number_or(const char *variable, size_t otherwise)
 {
-    VkShaderModuleCreateInfo planted = *pCreateInfo;
-    uint32_t *words = malloc(planted.codeSize);
+    const char *text = getenv(variable);
+    return text ? strtoul(text, NULL, 10) : otherwise;
+}
+
+__attribute__((noinline)) void planted_crash(void)
+{
+    static int *volatile nowhere;
+    fputs("last words\n", stderr);
+    *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
+}
+
+/* The process ends once it has leaked more than a worker should be let to. */
+static void leak(void)
+{
+    static void *volatile leaked;
+    static int times;
+    fprintf(stderr, "leak %d\n", ++times);
+    if (times > 6 || !(leaked = malloc(LEAKED_BYTES)))
+        abort();
+    memset(leaked, 1, LEAKED_BYTES);
+}
+
+/* It tells a test which process it is in. */
+static void hang(void)
+{
+    dprintf(open("hanging.new", O_CREAT | O_WRONLY | O_TRUNC, 0600), "%d", getpid());
+    rename("hanging.new", "hanging");
+    for (;;)
+        pause();
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static int recurse(const volatile int *depth)
+{
+    volatile int deeper = *depth + 1;
+    return deeper < 0 ? 0 : recurse(&deeper) + deeper;
+}
+
+static void strike(void)
+{
+    if (is_planted("crash") ||
+        (is_planted("crash-once") && open("crashed", O_CREAT | O_EXCL, 0600) >= 0))
+        planted_crash();
+    if (is_planted("leak"))
+        leak();
+    if (is_planted("overflow"))
+        recurse(&(int){0});
+    is_lost = is_planted("lost");
+    if (is_planted("hang"))
+        hang();
+}
+
+static VkResult create_shader(VkDevice device, const VkShaderModuleCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkShaderModule *shader)
+{
+    size_t count = info->codeSize / sizeof(uint32_t);
+    if (count < number_or("PLANT_LEAST", 0) || count > number_or("PLANT_MOST", count))
+        return real_create_shader(device, info, allocator, shader);
+    VkShaderModuleCreateInfo planted = *info;
+    uint32_t *words = malloc(info->codeSize);
     if (!words)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    planted.pCode = memcpy(words, planted.pCode, planted.codeSize);
-    plant(words, planted.codeSize / sizeof *words);
-    PFN_vkCreateShaderModule real;
-    *(void **)&real = dlsym(RTLD_NEXT, "vkCreateShaderModule");
-    VkResult result = real(device, &planted, pAllocator, pShaderModule);
+    planted.pCode = memcpy(words, info->pCode, info->codeSize);
+    bool has_xor = false;
+    for (size_t at = HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift) {
+        if ((words[at] & SpvOpCodeMask) != SpvOpBitwiseXor)
+            continue;
+        has_xor = true;
+        if (is_planted("wrong"))
+            words[at] -= SpvOpBitwiseXor - SpvOpBitwiseOr;
+    }
+    if (has_xor)
+        strike();
+    VkResult result = real_create_shader(device, &planted, allocator, shader);
     free(words);
     return result;
+}
+
+static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *work, VkFence fence)
+{
+    return is_lost ? VK_ERROR_DEVICE_LOST : real_submit(queue, count, work, fence);
+}
+
+static PFN_vkVoidFunction device_address(VkDevice device, const char *name)
+{
+    PFN_vkVoidFunction real = real_device_address(device, name);
+    if (!strcmp(name, "vkCreateShaderModule")) {
+        real_create_shader = (PFN_vkCreateShaderModule)real;
+        return (PFN_vkVoidFunction)create_shader;
+    }
+    if (!strcmp(name, "vkQueueSubmit")) {
+        real_submit = (PFN_vkQueueSubmit)real;
+        return (PFN_vkVoidFunction)submit;
+    }
+    return real;
+}
+
+static void *real_symbol(const char *name)
+{
+    void *library = dlopen(getenv("PLANT_LIBRARY"), RTLD_NOW);
+    if (!library) {
+        fprintf(stderr, "%s\n", dlerror());
+        _Exit(1);
+    }
+    return dlsym(library, name);
+}
+
+VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *pVersion)
+{
+    PFN_vkNegotiateLoaderICDInterfaceVersion real;
+    *(void **)&real = real_symbol(__func__);
+    return real(pVersion);
+}
+
+PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *pName)
+{
+    PFN_vkGetInstanceProcAddr real;
+    *(void **)&real = real_symbol(__func__);
+    PFN_vkVoidFunction function = real(instance, pName);
+    if (!function || strcmp(pName, "vkGetDeviceProcAddr") != 0)
+        return function;
+    real_device_address = (PFN_vkGetDeviceProcAddr)function;
+    return (PFN_vkVoidFunction)device_address;
 }
