@@ -1,6 +1,6 @@
 #include "tests/graph_trial.h"
 
-#include "harnesses/oracles/driver.h"
+#include "harnesses/drivers/examination.h"
 #include "mutator/analysis/check.h"
 #include "mutator/edit/blocks.h"
 #include "mutator/steps/constants/opaque_words.h"
@@ -107,9 +107,21 @@ static bool run_module(struct graph_trial *trial, const uint32_t expected[WALK_L
     return true;
 }
 
-bool graph_trial_repeat(struct graph_trial *trial, struct driver *driver)
+static void keep_verdict(void *kept, const struct comparison *comparison, uint32_t driver,
+                         const struct verdict *verdict, const struct finding *finding)
 {
-    struct verdict verdict = judge_driver(driver, &run, ENV);
+    *(struct verdict *)kept = *verdict;
+}
+
+bool graph_trial_repeat(struct graph_trial *trial, struct panel *driver)
+{
+    struct verdict verdict = {0};
+    examine(&(struct examination){.panel = driver,
+                                  .test = &(struct test_case){trial->module, {.env = ENV}},
+                                  .options = run.options,
+                                  .sets = 1,
+                                  .tell = keep_verdict,
+                                  .context = &verdict});
     return (verdict.is_conclusive && !verdict.kind) ||
            problem_set(&trial->failure, "on the driver: %.200s", verdict.detail.text);
 }

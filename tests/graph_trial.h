@@ -1,7 +1,7 @@
 /* Makes a module that walks through a graph, and checks that it takes the expected path. */
 #pragma once
 
-#include "harnesses/targets/vulkan.h"
+#include "harnesses/drivers/panel.h"
 #include "mutator/steps/structure/graph.h"
 
 struct graph_trial {
@@ -20,4 +20,4 @@ struct graph_trial {
 /* Both return false with a failure. */
 bool graph_trial_run(struct arena *arena, struct graph_trial *trial);
 /* On a driver, for the latest trial, which has passed. */
-bool graph_trial_repeat(struct graph_trial *trial, struct driver *driver);
+bool graph_trial_repeat(struct graph_trial *trial, struct panel *driver);

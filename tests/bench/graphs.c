@@ -3,7 +3,7 @@
  *
  * Usage: bench-graphs COUNT [DRIVER]
  * The first failures are saved as graph-N.spv. */
-#include "cli/subject.h"
+#include "cli/device.h"
 #include "mutator/steps/budget.h"
 #include "mutator/steps/structure/random_graph.h"
 #include "tests/graph_trial.h"
@@ -67,7 +67,7 @@ static void run_graphs(const char *driver_name, size_t wanted)
     static struct arena arena = {.out_of_memory = &out_of_memory};
     if (setjmp(out_of_memory))
         refuse("out of memory");
-    struct driver *driver = driver_name ? open_driver(driver_name) : NULL;
+    struct panel *driver = open_device(driver_name);
     for (int i = 0; i < GRAPHS_PER_PROCESS && progress->graphs < wanted; i++) {
         alarm(SECONDS_PER_GRAPH);
         progress->size = 0;
