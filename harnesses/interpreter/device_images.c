@@ -166,6 +166,7 @@ static struct scalar through_format(struct machine *m, const struct image *image
     if (!bits)
         value = exact(component < 3 ? 0 : type_is_float(type) ? float_encode(float_format(32), 1) : 1);
     value = device_moved(m, type, value);
+    relax(m, type, &value, image->variable->is_relaxed);
     if (!bits || bits == 32 || value.certainty > VALUE_BOUNDED)
         return value;
     if (type_is_float(type))

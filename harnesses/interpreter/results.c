@@ -202,8 +202,12 @@ static struct region region_over(const struct buffer *buffer)
 struct difference compare_with_buffer(const struct outcome *expected, uint32_t index,
                                       const struct buffer *buffer)
 {
+    const struct region *region = &expected->regions[index];
     struct region actual = region_over(buffer);
-    return compare_regions(expected->program, &expected->regions[index], &actual);
+    if (!region->is_written &&
+        (!region->size || !memcmp(region->buffer->bytes, buffer->bytes, region->size)))
+        return (struct difference){0};
+    return compare_regions(expected->program, region, &actual);
 }
 
 bool outcome_permits(const struct outcome *outcome, uint32_t buffer, uint32_t offset,

@@ -76,9 +76,9 @@ bool driver_takes_image(const struct driver *driver, const struct planned_bindin
     if (image->dim == SpvDimBuffer) {
         VkFormatProperties format;
         vkGetPhysicalDeviceFormatProperties(driver->physical, binding_format(binding), &format);
-        return format.bufferFeatures & (image->is_storage_image
-                                            ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
-                                            : VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT);
+        /* Both, since the driver's one buffer has both usages. */
+        return format.bufferFeatures & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT &&
+               format.bufferFeatures & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
     }
     VkImageCreateInfo info = binding_image_info(binding);
     VkImageFormatProperties most;

@@ -40,6 +40,9 @@ static const char *survey_locations(struct plan *plan)
             visit_locations(plan->program, variable, survey_scalar, &inputs);
         else if (variable->storage == SpvStorageClassOutput && !is_second_source(variable))
             visit_locations(plan->program, variable, survey_scalar, &outputs);
+        else if (variable->storage == SpvStorageClassOutput && plan->launch &&
+                 !driver_offers(plan->driver, "dualSrcBlend"))
+            return "an output for dual-source blending";
     }
     return inputs.lack ? inputs.lack : outputs.lack;
 }
