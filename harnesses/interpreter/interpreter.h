@@ -67,7 +67,7 @@ struct program {
     struct float_mode float_modes[3];
     const struct type *cast_pointee; /* of a pointer that it makes from an integer */
     bool nominal, on_device;
-    bool tells_pixels_apart; /* it has a built-in input, or asks if it is a helper */
+    bool tells_pixels_apart; /* by a built-in, or by asking if it is a helper */
     bool cooperates; /* invocations wait for each other */
     bool uses_subgroups;
     bool tells_subgroups_apart; /* by an operation, a built-in or a barrier */
@@ -141,7 +141,7 @@ struct outcome {
     LIST(struct output) outputs;
     uint64_t fuel_used;
     bool discarded;   /* the fragment was killed or demoted */
-    bool is_modelled; /* a device may differ: it used stand-ins, such as for images */
+    bool is_modelled; /* it used stand-ins, such as for images; never in device mode */
 };
 
 struct outcome program_run(struct arena *arena, const struct program *program,

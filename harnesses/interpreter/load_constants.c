@@ -138,7 +138,9 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
     l->program->tells_subgroups_apart |=
         variable->is_used && is_built_in && is_about_subgroups(variable->binding);
     l->program->tells_pixels_apart |=
-        variable->is_used && is_built_in && variable->storage == SpvStorageClassInput;
+        variable->is_used && is_built_in && variable->storage == SpvStorageClassInput &&
+        (variable->binding == SpvBuiltInFragCoord || variable->binding == SpvBuiltInSampleMask ||
+         variable->binding == SpvBuiltInHelperInvocation);
 }
 
 static void place_shared_variable(struct loader *l, struct variable *variable)
