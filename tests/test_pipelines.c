@@ -12,7 +12,8 @@
 #define VARYING "layout(location = 0) in vec4 v;"
 #define RESULTS "layout(binding = 9, std430) buffer Results { vec4 results[]; };"
 #define WORDS "layout(binding = 9, std430) buffer Words { int words[]; };"
-#define QUAD "layout(local_size_x = 2, local_size_y = 2) in;\n#define ID ivec2(gl_LocalInvocationID)\n"
+#define QUAD                                                                                       \
+    "layout(local_size_x = 2, local_size_y = 2) in;\n#define ID ivec2(gl_LocalInvocationID)\n"
 
 enum {
     GLSLANG_SECONDS = 120,
@@ -49,10 +50,11 @@ static const struct shader_row judged[] = {
      "colour = texture(a, v.xy) + 2 * textureProj(b, v) + 4 * textureLod(c, v, 1) +"
      "textureGather(d[1 - FAULT], v.xy, 2) + texture(d[1], v.xy) + texture(d[0], v.xy).x * FAULT;"},
     {"separate and comparing samplers", "frag",
-     COLOUR VARYING "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;"
-                    "layout(binding = 2) uniform samplerShadow z; layout(binding = 3) uniform "
-                    "texture2D d; float f(texture2D i, samplerShadow j, float r) {"
-                    "return texture(sampler2DShadow(i, j), vec3(v.xy, r)); }",
+     COLOUR VARYING
+     "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;"
+     "layout(binding = 2) uniform samplerShadow z; layout(binding = 3) uniform "
+     "texture2D d; float f(texture2D i, samplerShadow j, float r) {"
+     "return texture(sampler2DShadow(i, j), vec3(v.xy, r)); }",
      "colour = texture(sampler2D(t, s), v.xy) * vec4(1, 1, f(d, z, FAULT), f(d, z, 1));"},
     {"input attachments", "frag",
      COLOUR "layout(binding = 0, input_attachment_index = 2) uniform subpassInput a;"
@@ -65,16 +67,18 @@ static const struct shader_row judged[] = {
      "k.b[0] = m[0]; k.b[1] = m[1] + FAULT;"},
     {"a position off the screen", "vert", VARYING, "gl_Position = vec4(v.xyz + 100, -1 - FAULT);"},
     {"fetches and queries", "comp",
-     RESULTS "layout(binding = 0) uniform sampler2DArray a; layout(binding = 1) uniform sampler2DMS "
-             "b; layout(binding = 2) uniform usamplerBuffer c; layout(binding = 3) uniform "
-             "samplerCubeArray d;",
+     RESULTS
+     "layout(binding = 0) uniform sampler2DArray a; layout(binding = 1) uniform sampler2DMS "
+     "b; layout(binding = 2) uniform usamplerBuffer c; layout(binding = 3) uniform "
+     "samplerCubeArray d;",
      "results[0] = texelFetch(a, ivec3(3), 2) + texelFetch(b, ivec2(31), 3) + texelFetch(c, 1000);"
      "results[1] = vec4(textureSize(a, 1 + FAULT), textureQueryLevels(a));"
      "results[2] = vec4(textureSize(d, 2), textureSamples(b) + textureSize(c));"},
     {"storage images of narrow formats", "comp",
-     QUAD "layout(binding = 0, rgba8) uniform image2D a; layout(binding = 1, rg16f) uniform image3D b;"
-          "layout(binding = 2, rgba8i) uniform iimage1DArray c;"
-          "layout(binding = 3, r11f_g11f_b10f) uniform image2D d;",
+     QUAD
+     "layout(binding = 0, rgba8) uniform image2D a; layout(binding = 1, rg16f) uniform image3D b;"
+     "layout(binding = 2, rgba8i) uniform iimage1DArray c;"
+     "layout(binding = 3, r11f_g11f_b10f) uniform image2D d;",
      "imageStore(a, ID, imageLoad(b, ivec3(ID, 7)) / 2 + FAULT / 8.0);"
      "imageStore(b, ivec3(ID, 2), imageLoad(a, ID + 30) + imageLoad(d, ID));"
      "imageStore(d, ID, vec4(0.3)); imageStore(c, ID, imageLoad(c, ID + 2).wzyx);"},
@@ -95,8 +99,8 @@ static const struct shader_row judged[] = {
 
 static const struct shader_row held_back[] = {
     {"a helper that never ends", "frag", COLOUR, "while (gl_FragCoord.x > 1) colour += 1;", "fuel"},
-    {"a helper that divides by zero", "frag", COLOUR, "colour = vec4(7 / (1 - int(gl_FragCoord.y)));",
-     "divi"},
+    {"a helper that divides by zero", "frag", COLOUR,
+     "colour = vec4(7 / (1 - int(gl_FragCoord.y)));", "divi"},
     {"a helper that waits for its own store", "frag", WORDS,
      "words[0] = 0; while (words[0] != 0) {}", "doubt"},
     {"a vertex that reads what it writes", "vert", WORDS, "words[0]++;", "race"},
@@ -119,11 +123,13 @@ static const struct shader_row compiled[] = {
      "layout(location = 2) in ivec2 n[];",
      "gl_Position = gl_in[3].gl_Position * n[1].y; EmitVertex();"},
     {"tessellation control", "tesc",
-     "layout(vertices = 4) out; layout(location = 0) in vec2 a[]; layout(location = 0) out vec2 b[];"
+     "layout(vertices = 4) out; layout(location = 0) in vec2 a[]; layout(location = 0) out vec2 "
+     "b[];"
      "layout(location = 1) patch out float c;",
      "b[gl_InvocationID] = a[0]; c = a[1].x;"},
     {"tessellation evaluation", "tese",
-     "layout(quads, ccw) in; layout(location = 0) in vec4 a[]; layout(location = 1) patch in float c;",
+     "layout(quads, ccw) in; layout(location = 0) in vec4 a[]; layout(location = 1) patch in float "
+     "c;",
      "gl_Position = a[1] * c + gl_in[2].gl_Position;"},
 };
 
@@ -252,9 +258,10 @@ static uint8_t red_in(const char *name, uint32_t x, uint32_t y, uint32_t parts)
     struct spng_ihdr header = {0};
     assert_false(spng_set_png_buffer(decoder, png, size) || spng_get_ihdr(decoder, &header));
     size = (size_t)header.width * header.height * 3;
-    uint8_t *pixels = must(malloc(size));
+    uint8_t *pixels = must(malloc(size + 1));
     assert_false(spng_decode_image(decoder, pixels, size, SPNG_FMT_RGB8, 0));
-    uint8_t red = pixels[(size_t)3 * (y * header.height / parts * header.width + x * header.width / parts)];
+    uint8_t red =
+        pixels[(size_t)3 * (y * header.height / parts * header.width + x * header.width / parts)];
     spng_ctx_free(decoder);
     free(pixels);
     free(png);

@@ -25,4 +25,4 @@ void device_query(struct machine *m);
 void device_derivative(struct machine *m);
 void device_interpolate(struct machine *m);
 void device_access_texel(struct machine *m);
-struct scalar device_texel_pointer(struct machine *m, struct scalar image);
+struct scalar device_texel_pointer(struct machine *m, struct scalar handle);

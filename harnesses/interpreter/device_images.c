@@ -28,8 +28,8 @@ static uint32_t element_of(struct machine *m, const struct scalar *handle)
 {
     decide(m, handle, "its image is in doubt");
     const struct variable *variable = variable_of(m, handle);
-    require(m, variable->storage == SpvStorageClassUniformConstant &&
-                   descriptor_type(variable)->size);
+    require(m,
+            variable->storage == SpvStorageClassUniformConstant && descriptor_type(variable)->size);
     uint32_t element = handle->pointer.element / descriptor_type(variable)->size;
     if (element >= descriptor_count(variable, m->launch->set))
         stop(m, STATUS_UNDEFINED_BEHAVIOUR, "its descriptor is out of bounds");
@@ -143,7 +143,8 @@ static struct scalar through_float_format(struct machine *m, const struct image 
     double nominal = float_decode(float_format(32), value.bits);
     if (image->format.kind != TEXEL_FLOAT) {
         double least = image->format.kind == TEXEL_SNORM ? -1 : 0;
-        bounds = (struct interval){fmin(fmax(bounds.low, least), 1), fmin(fmax(bounds.high, least), 1)};
+        bounds =
+            (struct interval){fmin(fmax(bounds.low, least), 1), fmin(fmax(bounds.high, least), 1)};
         return device_float(m, type, fmin(fmax(nominal, least), 1), bounds, 0x1p-20,
                             1 / (double)low_bits(bits - (image->format.kind == TEXEL_SNORM)));
     }
@@ -164,7 +165,9 @@ static struct scalar through_format(struct machine *m, const struct image *image
     const struct type *type = image->type->element;
     uint32_t bits = image->format.bits[component];
     if (!bits)
-        value = exact(component < 3 ? 0 : type_is_float(type) ? float_encode(float_format(32), 1) : 1);
+        value = exact(component < 3         ? 0
+                      : type_is_float(type) ? float_encode(float_format(32), 1)
+                                            : 1);
     value = device_moved(m, type, value);
     relax(m, type, &value, image->variable->is_relaxed);
     if (!bits || bits == 32 || value.certainty > VALUE_BOUNDED)
@@ -195,7 +198,8 @@ static struct scalar *texel_result(struct machine *m, const struct image *image)
 
 static bool is_far_from_zero(struct machine *m, uint32_t scalar)
 {
-    struct interval bounds = scalar_bounds(&whole_argument(m, 1)[scalar], argument_type(m, 1)->width);
+    struct interval bounds =
+        scalar_bounds(&whole_argument(m, 1)[scalar], argument_type(m, 1)->width);
     return bounds.low > 0x1p-10 || bounds.high < -0x1p-10;
 }
 
@@ -239,7 +243,8 @@ void device_sample(struct machine *m)
         texel_at(m, &image, operands);
     } else {
         element_of(m, &handles[1]);
-        if (variable_of(m, &handles[1])->compares != compares || image.variable->compares < compares)
+        if (variable_of(m, &handles[1])->compares != compares ||
+            image.variable->compares < compares)
             stop(m, STATUS_UNCERTAIN, "its sampler is used both to compare and not to");
         operands.in_doubt |= !picks_texel(m, &image, is_projected);
         operands.in_doubt |= compares && is_in_doubt(m, 2, 1);
@@ -265,9 +270,10 @@ void device_query(struct machine *m)
         element_of(m, argument(m, 0, 2) + 1);
     for (uint32_t i = 0; i < size; i++) {
         uint32_t faces = image.type->dim == SpvDimCube && i == 2 ? 6 : 1;
-        uint32_t value = op == SpvOpImageQueryLevels    ? image.shape.levels
-                         : op == SpvOpImageQuerySamples ? image.shape.samples
-                                                        : size_at_level(image.shape, i, level) / faces;
+        uint32_t value = op == SpvOpImageQueryLevels ? image.shape.levels
+                         : op == SpvOpImageQuerySamples
+                             ? image.shape.samples
+                             : size_at_level(image.shape, i, level) / faces;
         result(m, size)[i] = op == SpvOpImageQueryLod
                                  ? unknown(m, 0)
                                  : exact(value & low_bits(m->current->result.type->width));

@@ -19,8 +19,9 @@ struct scalar device_float(struct machine *m, const struct type *type, double no
     struct float_mode mode = float_mode_of(m, type);
     mode.keeps_denormals = false;
     double error = fmax(fabs(bounds.low), fabs(bounds.high)) * relative + absolute;
-    return scalar_of(&mode, real_within(&mode, nominal,
-                                        (struct interval){bounds.low - error, bounds.high + error}));
+    return scalar_of(
+        &mode,
+        real_within(&mode, nominal, (struct interval){bounds.low - error, bounds.high + error}));
 }
 
 struct scalar device_moved(struct machine *m, const struct type *type, struct scalar scalar)
@@ -135,7 +136,8 @@ void device_store_outputs(struct machine *m)
         declaration.cause = variable->cause;
         relax(m, variable->type, scalars, variable->is_relaxed);
         visit_locations(m->program, variable, store_output,
-                        &(struct output_store){m, &m->outcome.regions[outputs - m->launch->buffers.at],
+                        &(struct output_store){m,
+                                               &m->outcome.regions[outputs - m->launch->buffers.at],
                                                scalars, mask.certainty != VALUE_EXACT});
     }
     m->current = NULL;

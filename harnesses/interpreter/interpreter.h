@@ -36,7 +36,7 @@ struct program_options {
     uint32_t entry_index;    /* among the entry points that match, and that it can run */
     specialization_list specializations;
     const struct input_set *varied_by; /* if set, it specializes the other constants */
-    bool nominal; /* floats are IEEE's, and invocations run in one order: nothing is uncertain */
+    bool nominal;   /* floats are IEEE's, and invocations run in one order: nothing is uncertain */
     bool on_device; /* it predicts a real pipeline, and has no stand-ins */
 };
 
@@ -68,11 +68,11 @@ struct program {
     const struct type *cast_pointee; /* of a pointer that it makes from an integer */
     bool nominal, on_device;
     bool tells_pixels_apart; /* by a built-in, or by asking if it is a helper */
-    bool cooperates; /* invocations wait for each other */
+    bool cooperates;         /* invocations wait for each other */
     bool uses_subgroups;
     bool tells_subgroups_apart; /* by an operation, a built-in or a barrier */
-    bool reads_atomics;      /* the result of one is used */
-    bool lays_out_workgroup; /* its shared variables are blocks, which alias */
+    bool reads_atomics;         /* the result of one is used */
+    bool lays_out_workgroup;    /* its shared variables are blocks, which alias */
 };
 
 void program_load(struct program *program, struct arena *arena, const uint32_t *words, size_t count,

@@ -124,7 +124,8 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
     variable->place = stage_place_of(decorations);
     variable->is_flat = is_decorated(decorations, SpvDecorationFlat);
     variable->is_uninterpolated = decorations->per_vertex;
-    variable->is_patch = is_decorated(decorations, SpvDecorationPatch) || has_patch_members(variable->type);
+    variable->is_patch =
+        is_decorated(decorations, SpvDecorationPatch) || has_patch_members(variable->type);
     if (!is_decorated(decorations, SpvDecorationBuiltIn) &&
         !is_decorated(decorations, SpvDecorationLocation) &&
         variable->type->op == SpvOpTypeStruct && variable->type->count)

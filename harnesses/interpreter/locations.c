@@ -14,9 +14,8 @@ static void visit_vector(struct location_walk *walk, const struct type *type, ui
 {
     uint32_t bytes = scalar_bytes(type->scalar);
     for (uint32_t i = 0; i < type->size; i++, component += bytes == 8 ? 2 : 1) {
-        struct stage_scalar scalar = {type->scalar, walk->index++,
-                                      walk->location + component / 4, component % 4,
-                                      LOCATION_BLOCK_BYTES};
+        struct stage_scalar scalar = {type->scalar, walk->index++, walk->location + component / 4,
+                                      component % 4, LOCATION_BLOCK_BYTES};
         if (scalar.location < MAX_LOCATIONS + (uint32_t)is_position)
             scalar.offset =
                 scalar.location * LOCATION_BYTES + scalar.component * (bytes < 4 ? bytes : 4);

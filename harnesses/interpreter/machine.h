@@ -67,9 +67,9 @@ struct machine {
     /* These are for device mode. */
     bool may_repeat; /* a device may shade a vertex several times, at once */
     bool has_written;
-    uint32_t helper;             /* which of the quad's other pixels is running, from 1 */
+    uint32_t helper;              /* which of the quad's other pixels is running, from 1 */
     uint64_t *descriptor_indices; /* for each instruction, 1 more than the index that it has used */
-    bool found_contention; /* atomics met that had been taken to be alone */
+    bool found_contention;        /* atomics met that had been taken to be alone */
 
     struct arena *arena;
     size_t memory_used;

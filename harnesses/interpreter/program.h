@@ -54,16 +54,16 @@ struct variable {
     const struct value *initializer;
     struct stage_place place;
     uint32_t declared_binding, binding_word; /* device mode may move it; see load_descriptors.c */
-    uint32_t attachment; /* an input attachment's index */
+    uint32_t attachment;                     /* an input attachment's index */
     bool is_aliased, is_relaxed, is_used;
     bool is_flat, is_patch, is_uninterpolated;
     bool compares; /* an image or sampler that a depth comparison uses */
 };
 
 #define foreach_used_variable(name, program)                                                       \
-    for (const struct variable *name = (program)->variables.at;                                    \
-         name != (program)->variables.at + (program)->variables.count; name++)                     \
-        if (name->is_used)
+    for (const struct variable *(name) = (program)->variables.at;                                  \
+         (name) != (program)->variables.at + (program)->variables.count; (name)++)                 \
+        if ((name)->is_used)
 
 /* A fragment's output that only blending reads. */
 static inline bool is_second_source(const struct variable *variable)

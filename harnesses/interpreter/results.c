@@ -55,8 +55,8 @@ struct problem place_name(const struct buffer *buffer, uint32_t offset, uint32_t
         problem_set(&place, "output at location %u, component %u", offset / LOCATION_BYTES,
                     component);
     else
-    problem_set(&place, bytes < 4 ? "buffer %.30s, word %u, byte %u" : "buffer %.30s, word %u",
-                buffer_name(buffer).text, offset / 4, offset % 4);
+        problem_set(&place, bytes < 4 ? "buffer %.30s, word %u, byte %u" : "buffer %.30s, word %u",
+                    buffer_name(buffer).text, offset / 4, offset % 4);
     return place;
 }
 

@@ -45,7 +45,10 @@ struct texel_format texel_format(SpvImageFormat format)
 #define FAMILY(bits, suffix, kind)                                                                 \
     [SpvImageFormatR##bits##suffix] = {kind, {bits}},                                              \
     [SpvImageFormatRg##bits##suffix] = {kind, {bits, bits}},                                       \
-    [SpvImageFormatRgba##bits##suffix] = {kind, {bits, bits, bits, bits}}
+    [SpvImageFormatRgba##bits##suffix] = {                                                         \
+        kind,                                                                                      \
+        {bits, bits, bits, bits}                                                                   \
+    }
     static const struct texel_format formats[] = {
         FAMILY(32, f, TEXEL_FLOAT),
         FAMILY(16, f, TEXEL_FLOAT),
@@ -99,8 +102,8 @@ static uint64_t pack_component(uint8_t kind, uint32_t bits, uint32_t word)
 
 static uint32_t unpack_component(uint8_t kind, uint32_t bits, uint64_t field)
 {
-    int64_t number = kind == TEXEL_SINT || kind == TEXEL_SNORM ? sign_extend(field, bits)
-                                                               : (int64_t)field;
+    int64_t number =
+        kind == TEXEL_SINT || kind == TEXEL_SNORM ? sign_extend(field, bits) : (int64_t)field;
     if (bits == 32 || kind >= TEXEL_SINT)
         return (uint32_t)number;
     double value = kind == TEXEL_FLOAT

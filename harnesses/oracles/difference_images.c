@@ -79,7 +79,8 @@ static bool compare_component(struct comparison *c, uint32_t texel, uint32_t com
     const struct type *type = c->types[texel];
     uint32_t bytes = scalar_bytes(type);
     uint32_t offset = texel * TEXEL_BYTES + component * bytes;
-    uint64_t bits[] = {[EXPECTED] = outcome_read(outcome, c->index, offset, bytes).bits, [ACTUAL] = 0};
+    uint64_t bits[] = {
+        [EXPECTED] = outcome_read(outcome, c->index, offset, bytes).bits, [ACTUAL] = 0};
     memcpy(&bits[ACTUAL], c->actual.bytes + offset, bytes);
     bool is_wrong = !outcome_permits(outcome, c->index, offset, bytes, c->actual.bytes);
     if (c->expected.bytes) {
@@ -136,13 +137,13 @@ bool write_difference_images(const char *folder, const struct trial *trial,
                              struct driver_results expected, struct driver_results actual)
 {
     const struct launch *launch = &trial->launch;
-    for (uint32_t i = 0; trial->outcome.ending.status == STATUS_DEFINED && i < launch->buffers.count;
-         i++) {
+    for (uint32_t i = 0;
+         trial->outcome.ending.status == STATUS_DEFINED && i < launch->buffers.count; i++) {
         const struct buffer *launched = &launch->buffers.at[i];
         struct comparison c = {trial, i, results_find(expected, launched),
                                results_find(actual, launched)};
-        if (c.actual.size == launched->size && (!expected.bytes || c.expected.size == launched->size) &&
-            paint(&c))
+        if (c.actual.size == launched->size &&
+            (!expected.bytes || c.expected.size == launched->size) && paint(&c))
             return write_picture(folder, &c, EXPECTED) && write_picture(folder, &c, ACTUAL) &&
                    write_picture(folder, &c, DIFFERENCE);
     }

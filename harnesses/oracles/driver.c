@@ -19,7 +19,8 @@ static struct difference compare_stored(const struct trial *trial, uint32_t inde
     uint8_t bytes[LOCATION_BLOCK_BYTES];
     if (launched->kind == BUFFER_OUTPUTS && !trial->outcome.discarded) {
         for (uint32_t i = 0; i < sizeof bytes; i++)
-            bytes[i] = (outcome_stored_bytes(&trial->outcome, index, i) ? &left : launched)->bytes[i];
+            bytes[i] =
+                (outcome_stored_bytes(&trial->outcome, index, i) ? &left : launched)->bytes[i];
         left.bytes = bytes;
     }
     return compare_with_buffer(&trial->outcome, index, &left);
@@ -33,7 +34,8 @@ static struct verdict judge_against_outcome(const struct trial *trial,
         return trial_inconclusive(trial);
     if (!trial->program.on_device || !results_subgroup_size(results))
         return inconclusive("there are no results of a device to compare");
-    if (results_subgroup_size(results) != launch->subgroup_size && trial->program.tells_subgroups_apart)
+    if (results_subgroup_size(results) != launch->subgroup_size &&
+        trial->program.tells_subgroups_apart)
         return inconclusive("it depends on the size of subgroups, which differs");
     struct difference difference = {0};
     bool hides_outputs = false;
@@ -42,7 +44,8 @@ static struct verdict judge_against_outcome(const struct trial *trial,
         struct buffer left = results_find(results, &launch->buffers.at[i]);
         hides_outputs |= !left.bytes && left.kind == BUFFER_OUTPUTS;
         /* A shader can tell the size of a buffer. */
-        if (left.bytes && (left.size != launch->buffers.at[i].size || left.kind != launch->buffers.at[i].kind))
+        if (left.bytes &&
+            (left.size != launch->buffers.at[i].size || left.kind != launch->buffers.at[i].kind))
             return inconclusive("the results have other buffers than this module");
     }
     for (uint32_t i = 0; i < launch->buffers.count && !difference.kind; i++) {

@@ -37,7 +37,8 @@ void results_start(struct results_writer *writer, const struct launch *launch)
 
 uint8_t *results_add(struct results_writer *writer, const struct buffer *buffer)
 {
-    struct part_header part = {buffer->kind, buffer->set, buffer->binding, buffer->element, buffer->size};
+    struct part_header part = {buffer->kind, buffer->set, buffer->binding, buffer->element,
+                               buffer->size};
     uint8_t *room = extend(writer, sizeof part + buffer->size);
     memcpy(room, &part, sizeof part);
     return room + sizeof part;

@@ -33,8 +33,8 @@ char *driver_profile(const struct driver *driver);
 const char *driver_lacks_for_module(const struct driver *driver, struct words module,
                                     const char *env);
 
-/* For a valid module, and its own program, which the interpreter need not be able to run. NULL if they
- * are legal work for the driver; otherwise what is in the way, such as "a capability". With no
+/* For a valid module, and its own program, which the interpreter need not be able to run. NULL if
+ * they are legal work for the driver; otherwise what is in the way, such as "a capability". With no
  * launch it asks only about compiling. The functions below need that. */
 const char *driver_lacks(const struct driver *driver, struct words module, const char *env,
                          const struct program *program, const struct launch *launch);
@@ -45,7 +45,8 @@ enum driver_ending {
     DRIVER_LOST,    /* VK_ERROR_DEVICE_LOST: nothing more can run in this process */
 };
 
-/* Unless `listing` is NULL, it gets the driver's IR or ISA, from malloc, or NULL if it gives none. */
+/* Unless `listing` is NULL, it gets the driver's IR or ISA, from malloc, or NULL if it gives none.
+ */
 enum driver_ending driver_compile(struct driver *driver, struct words module,
                                   const struct program *program, char **listing);
 /* The results last until the driver's next run. */

@@ -100,9 +100,10 @@ static void try_module(struct driver *driver, const char *path)
     bool can_run = trial.program.entry_count;
     struct tally *tally = can_run ? &progress->run : &progress->only_compiled;
     tally->modules++;
-    const char *lack = test_case_validate(&test) ? driver_lacks(driver, test.module,
-                                                                test.settings.env, &trial.program, NULL)
-                                                 : "it is not valid";
+    const char *lack =
+        test_case_validate(&test)
+            ? driver_lacks(driver, test.module, test.settings.env, &trial.program, NULL)
+            : "it is not valid";
     if (!lack && driver_compile(driver, test.module, &trial.program, NULL) != DRIVER_DONE)
         lack = "it was refused";
     tally->pipelines += !lack;

@@ -1,5 +1,6 @@
 /* Stand-ins for images and derivatives. A sample or derivative is a fixed function of its
- * operands, and a storage image is a small buffer of texels with no format. Device mode has none. */
+ * operands, and a storage image is a small buffer of texels with no format. Device mode has none.
+ */
 #include "harnesses/interpreter/device.h"
 #include "harnesses/interpreter/operations/pointers.h"
 
@@ -166,7 +167,8 @@ static void point_to_texel(struct machine *m, const struct instruction *ins)
 {
     struct scalar image;
     load_through(m, 0, &image, 1);
-    *result(m, 1) = m->program->on_device ? device_texel_pointer(m, image) : texel_pointer(m, image, true);
+    *result(m, 1) =
+        m->program->on_device ? device_texel_pointer(m, image) : texel_pointer(m, image, true);
 }
 
 static void access_texel(struct machine *m, const struct instruction *ins)
@@ -207,8 +209,8 @@ const struct rule image_rules[] = {
          SpvOpImageSampleProjImplicitLod, SpvOpImageSampleProjExplicitLod,
          SpvOpImageSampleProjDrefImplicitLod, SpvOpImageSampleProjDrefExplicitLod, SpvOpImageFetch,
          SpvOpImageGather, SpvOpImageDrefGather),
-    RULE(query, 0, SpvOpImageQuerySizeLod, SpvOpImageQuerySize,
-         SpvOpImageQueryLod, SpvOpImageQueryLevels, SpvOpImageQuerySamples),
+    RULE(query, 0, SpvOpImageQuerySizeLod, SpvOpImageQuerySize, SpvOpImageQueryLod,
+         SpvOpImageQueryLevels, SpvOpImageQuerySamples),
     RULE(sample_sparse, 0, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseSampleExplicitLod,
          SpvOpImageSparseSampleDrefImplicitLod, SpvOpImageSparseSampleDrefExplicitLod,
          SpvOpImageSparseFetch, SpvOpImageSparseGather, SpvOpImageSparseDrefGather,

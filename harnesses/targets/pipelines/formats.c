@@ -71,7 +71,8 @@ bool driver_takes_image(const struct driver *driver, const struct planned_bindin
     struct image_shape shape = image_shape_of(image);
     if (!shape.axes || !binding_format(binding) ||
         (texel_format(image_format_of(image)).kind < TEXEL_SINT) != type_is_float(image->element) ||
-        (image->is_multisampled && (image->is_storage_image || shape.axes != 2 || image->dim == SpvDimCube)))
+        (image->is_multisampled &&
+         (image->is_storage_image || shape.axes != 2 || image->dim == SpvDimCube)))
         return false;
     if (image->dim == SpvDimBuffer) {
         VkFormatProperties format;
@@ -86,5 +87,6 @@ bool driver_takes_image(const struct driver *driver, const struct planned_bindin
                                                      info.tiling, info.usage, info.flags, &most) &&
            most.sampleCounts & info.samples && most.maxMipLevels >= info.mipLevels &&
            most.maxArrayLayers >= info.arrayLayers &&
-           (image->dim != SpvDimCube || !image->is_arrayed || driver_offers(driver, "imageCubeArray"));
+           (image->dim != SpvDimCube || !image->is_arrayed ||
+            driver_offers(driver, "imageCubeArray"));
 }

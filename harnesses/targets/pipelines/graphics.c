@@ -1,4 +1,5 @@
-/* The fixed state of a graphics pipeline: one pixel, and nothing that changes what a shader gives. */
+/* The fixed state of a graphics pipeline: one pixel, and nothing that changes what a shader gives.
+ */
 #include "harnesses/targets/pipelines/pipeline.h"
 
 struct attachment_list {
@@ -48,8 +49,8 @@ static bool create_render_pass(struct pipeline *pipeline, const struct plan *pla
 
 static VkPrimitiveTopology topology_of(const struct plan *plan)
 {
-    if (plan->stage & (VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT |
-                       VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT))
+    if (plan->stage &
+        (VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT))
         return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     if (plan_has_mode(plan, SpvExecutionModeInputPoints) ||
         (plan->stage == VK_SHADER_STAGE_VERTEX_BIT && plan->partner_count))

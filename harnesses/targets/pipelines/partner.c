@@ -138,8 +138,9 @@ static uint32_t stage_variable(struct writer *w, const char *storage, uint32_t t
 
 static uint32_t load_built_in(struct writer *w, SpvBuiltIn built_in)
 {
-    uint32_t variable = stage_variable(
-        w, "Input", w->word, &(struct stage_place){.built_in = built_in, .is_built_in = true}, false);
+    uint32_t variable =
+        stage_variable(w, "Input", w->word,
+                       &(struct stage_place){.built_in = built_in, .is_built_in = true}, false);
     put(w, BODY, "%%%u = OpLoad %%%u %%%u\n", w->next_id, w->word, variable);
     return w->next_id++;
 }
@@ -208,10 +209,10 @@ static void mirror_variable(struct writer *w, const struct variable *variable, u
     if (w->vertex)
         type = array_of(w, type,
                         w->model == SpvExecutionModelGeometry ? 1
-                        : w->feeds                               ? patch_vertices(w->plan)
-                                                                 : MOST_PATCH_VERTICES);
-    w->variable =
-        stage_variable(w, w->feeds ? "Output" : "Input", type, &variable->place, variable->is_patch && !has_patch_members(variable->type));
+                        : w->feeds                            ? patch_vertices(w->plan)
+                                                              : MOST_PATCH_VERTICES);
+    w->variable = stage_variable(w, w->feeds ? "Output" : "Input", type, &variable->place,
+                                 variable->is_patch && !has_patch_members(variable->type));
     visit_locations(program, variable, copy_scalar, w);
 }
 
@@ -236,7 +237,8 @@ static void write_tessellation_modes(struct writer *w)
         {SpvExecutionModeTriangles, SpvExecutionModeQuads, SpvExecutionModeIsolines},
         {SpvExecutionModeSpacingEqual, SpvExecutionModeSpacingFractionalEven,
          SpvExecutionModeSpacingFractionalOdd},
-        {SpvExecutionModeVertexOrderCw, SpvExecutionModeVertexOrderCcw, SpvExecutionModeVertexOrderCw},
+        {SpvExecutionModeVertexOrderCw, SpvExecutionModeVertexOrderCcw,
+         SpvExecutionModeVertexOrderCw},
     };
     put(w, CAPABILITIES, "OpCapability Tessellation\n");
     put(w, MODES, "OpExecutionMode %%main OutputVertices %u\n", patch_vertices(w->plan));
@@ -306,8 +308,7 @@ static const char *model_name(SpvExecutionModel model)
                                                : "RayGenerationKHR";
 }
 
-static char *partner_text(const struct plan *plan, SpvExecutionModel model,
-                          SpvStorageClass facing)
+static char *partner_text(const struct plan *plan, SpvExecutionModel model, SpvStorageClass facing)
 {
     struct writer w = {plan, model, facing == SpvStorageClassInput, .next_id = FIRST_FRESH_ID};
     char *parts[PARTS];
@@ -322,9 +323,8 @@ static char *partner_text(const struct plan *plan, SpvExecutionModel model,
                         "%%void = OpTypeVoid\n%%function = OpTypeFunction %%void\n"
                         "%%main = OpFunction %%void None %%function\n%%entry = OpLabel\n"
                         "%sOpReturn\nOpFunctionEnd\n",
-                        parts[CAPABILITIES], model_name(model), parts[INTERFACE],
-                        parts[MODES], parts[DECORATIONS], parts[DECLARATIONS], parts[MEMBERS],
-                        parts[BODY]);
+                        parts[CAPABILITIES], model_name(model), parts[INTERFACE], parts[MODES],
+                        parts[DECORATIONS], parts[DECLARATIONS], parts[MEMBERS], parts[BODY]);
     for (enum part i = 0; i < PARTS; i++)
         free(parts[i]);
     return text;
@@ -347,7 +347,8 @@ struct words partner_module(const struct plan *plan, SpvExecutionModel model,
         size_t line;
         struct message why;
         if (assemble(text, &slot->module, &line, &why)) {
-            slot->module.at[1] = model < SpvExecutionModelGLCompute ? SPIRV_VERSION(1, 3) : SPIRV_VERSION(1, 4);
+            slot->module.at[1] =
+                model < SpvExecutionModelGLCompute ? SPIRV_VERSION(1, 3) : SPIRV_VERSION(1, 4);
             if (!validate(slot->module, env_lowest_vulkan(slot->module), "", &why))
                 slot->module.count = 0;
         }

@@ -45,8 +45,9 @@ static bool create_stage(const struct plan *plan, struct stage_code stage, const
                                      .pCode = stage.module.at};
     if (vkCreateShaderModule(plan->driver->device, &code, NULL, shader))
         return false;
-    *info = (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                              .stage = stage.stage, .module = *shader, .pName = name};
+    *info =
+        (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                          .stage = stage.stage, .module = *shader, .pName = name};
     return true;
 }
 
@@ -107,11 +108,17 @@ static bool create_of_stages(struct pipeline *pipeline, const struct plan *plan,
     for (uint32_t i = 0; i < count; i++)
         groups[i] = group_of(stages[i].stage, i);
     VkRayTracingPipelineCreateInfoKHR info = {
-        .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR, .flags = flags,
-        .stageCount = count, .pStages = stages, .groupCount = count, .pGroups = groups,
-        .maxPipelineRayRecursionDepth = 1, .layout = pipeline->layout};
-    PFN_vkCreateRayTracingPipelinesKHR create = (PFN_vkCreateRayTracingPipelinesKHR)
-        vkGetDeviceProcAddr(device, "vkCreateRayTracingPipelinesKHR");
+        .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+        .flags = flags,
+        .stageCount = count,
+        .pStages = stages,
+        .groupCount = count,
+        .pGroups = groups,
+        .maxPipelineRayRecursionDepth = 1,
+        .layout = pipeline->layout};
+    PFN_vkCreateRayTracingPipelinesKHR create =
+        (PFN_vkCreateRayTracingPipelinesKHR)vkGetDeviceProcAddr(device,
+                                                                "vkCreateRayTracingPipelinesKHR");
     return create &&
            !create(device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
 }
@@ -131,8 +138,8 @@ bool pipeline_create(struct pipeline *pipeline, const struct plan *plan, char **
     stages->pSpecializationInfo = &(VkSpecializationInfo){
         values->count, entries, values->count * sizeof *values->at, values->at};
 
-    bool is_created = create_of_stages(pipeline, plan, stages,
-                                       listing ? driver_listing_flags(plan->driver) : 0);
+    bool is_created =
+        create_of_stages(pipeline, plan, stages, listing ? driver_listing_flags(plan->driver) : 0);
     if (is_created && listing)
         *listing = driver_listing(plan->driver, pipeline->handle);
     return is_created;

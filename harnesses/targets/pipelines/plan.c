@@ -25,14 +25,16 @@ static void survey_scalar(void *context, struct stage_scalar scalar)
         location->scalar = scalar.type;
         location->components |= 1U << scalar.component;
         *survey->count = scalar.location < *survey->count ? *survey->count : scalar.location + 1;
-        if (survey->is_attached && (!location_format(location) || (earlier && earlier != scalar.type)))
+        if (survey->is_attached &&
+            (!location_format(location) || (earlier && earlier != scalar.type)))
             survey->lack = "the type of an attribute or attachment";
     }
 }
 
 static const char *survey_locations(struct plan *plan)
 {
-    struct location_survey inputs = {plan->inputs, &plan->input_count, plan->stage == STAGE(VERTEX)};
+    struct location_survey inputs = {plan->inputs, &plan->input_count,
+                                     plan->stage == STAGE(VERTEX)};
     struct location_survey outputs = {plan->outputs, &plan->output_count,
                                       plan->stage == STAGE(FRAGMENT)};
     foreach_used_variable (variable, plan->program) {
@@ -124,7 +126,8 @@ static const char *workgroup_lacks(const struct plan *plan)
     for (uint32_t axis = 0; axis < 3; axis++)
         if (!program->workgroup_size[axis] ||
             program->workgroup_size[axis] > limits->maxComputeWorkGroupSize[axis] ||
-            (plan->launch && plan->launch->workgroups[axis] > limits->maxComputeWorkGroupCount[axis]))
+            (plan->launch &&
+             plan->launch->workgroups[axis] > limits->maxComputeWorkGroupCount[axis]))
             return "its workgroup";
     if (workgroup_invocations(program) > limits->maxComputeWorkGroupInvocations)
         return "its workgroup";
@@ -138,7 +141,8 @@ static const char *launch_lacks(const struct plan *plan)
         return "the device, which only compiles";
     if (!(plan->stage & (STAGE(COMPUTE) | STAGE(VERTEX) | STAGE(FRAGMENT))))
         return "its stage, which is only compiled";
-    if (plan->stage != STAGE(COMPUTE) && !launch_buffer(launch, SET_LOCATIONS, 0, 0) && launch->fuel)
+    if (plan->stage != STAGE(COMPUTE) && !launch_buffer(launch, SET_LOCATIONS, 0, 0) &&
+        launch->fuel)
         return "a launch with no outputs";
     if (!driver_keeps_subgroup_size(plan->driver, plan->module, plan->program))
         return "the size of its subgroups";

@@ -2,7 +2,7 @@
 #include "harnesses/targets/pipelines/plan.h"
 
 enum {
-    MAX_BINDING_NUMBER = 65535,    /* drivers keep tables that are indexed by it */
+    MAX_BINDING_NUMBER = 65535,       /* drivers keep tables that are indexed by it */
     MAX_ACCELERATION_STRUCTURES = 16, /* every device with the feature takes as many */
 };
 
@@ -96,8 +96,9 @@ static uint32_t count_for(const struct plan *plan, const struct variable *variab
 static const char *add_variable(struct plan *plan, const struct variable *variable)
 {
     VkDescriptorType type = type_for(variable);
-    struct planned_binding wanted = {variable->set, variable->binding, count_for(plan, variable),
-                                     type, variable, has_sampler(type) && variable->compares};
+    struct planned_binding wanted = {
+        variable->set, variable->binding, count_for(plan, variable),
+        type,          variable,          has_sampler(type) && variable->compares};
     if (type == TYPE(MAX_ENUM))
         return "the type of a resource";
     if (type == TYPE(ACCELERATION_STRUCTURE_KHR) &&
@@ -138,7 +139,8 @@ static bool is_within_limits(const struct plan *plan)
         uint32_t types, in_stage, in_all, others;
     } rows[] = {
         {TYPE_BIT(SAMPLER) | TYPE_BIT(COMBINED_IMAGE_SAMPLER), LIMITS(Samplers)},
-        {TYPE_BIT(SAMPLED_IMAGE) | TYPE_BIT(COMBINED_IMAGE_SAMPLER) | TYPE_BIT(UNIFORM_TEXEL_BUFFER),
+        {TYPE_BIT(SAMPLED_IMAGE) | TYPE_BIT(COMBINED_IMAGE_SAMPLER) |
+             TYPE_BIT(UNIFORM_TEXEL_BUFFER),
          LIMITS(SampledImages)},
         {TYPE_BIT(STORAGE_IMAGE) | TYPE_BIT(STORAGE_TEXEL_BUFFER), LIMITS(StorageImages)},
         {TYPE_BIT(UNIFORM_BUFFER), LIMITS(UniformBuffers)},
@@ -185,12 +187,13 @@ static const char *contents_lack(const struct plan *plan, const struct planned_b
     if (has_image(binding->type) && !driver_takes_image(plan->driver, binding))
         return "the format or shape of an image";
     for (uint32_t i = 0; has_buffers(binding->variable) && i < binding->count; i++) {
-        const struct buffer *buffer = launch_buffer(plan->launch, binding->set, binding->binding, i);
+        const struct buffer *buffer =
+            launch_buffer(plan->launch, binding->set, binding->binding, i);
         if (buffer ? plan->program->on_device && buffer->kind != buffer_kind_of(binding->variable)
                    : binding->set != KNOWN_SET || binding->binding != KNOWN_BINDING)
             return "a binding with no buffer";
         uint32_t size = (buffer ? buffer : &known_buffer)->size;
-        if (has_image(binding->type) ? size != IMAGE_TEXELS * TEXEL_BYTES
+        if (has_image(binding->type)                ? size != IMAGE_TEXELS * TEXEL_BYTES
             : binding->type == TYPE(UNIFORM_BUFFER) ? size > limits->maxUniformBufferRange
                                                     : size > limits->maxStorageBufferRange)
             return "the size of a buffer";
@@ -210,8 +213,8 @@ const char *plan_bindings(struct plan *plan)
             uint64_t extent = type_extent(variable->type, (struct matrix_layout){0}, 0);
             push_bytes = extent > push_bytes ? extent : push_bytes;
             lack = variable->type->op == SpvOpTypeStruct ? lack : "the type of a resource";
-        } else if (!lack && (has_buffers(variable) ||
-                             variable->storage == SpvStorageClassUniformConstant)) {
+        } else if (!lack &&
+                   (has_buffers(variable) || variable->storage == SpvStorageClassUniformConstant)) {
             lack = add_variable(plan, variable);
         }
     }

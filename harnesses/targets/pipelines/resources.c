@@ -27,10 +27,10 @@ static void place_buffers(struct resources *r)
     for (uint32_t i = 0; i < launch->buffers.count; i++) {
         const struct buffer *buffer = &launch->buffers.at[i];
         ptrdiff_t first = launch_first_alias(launch, buffer) - launch->buffers.at;
-        r->residents[i] = (struct resident){
-            first < i ? r->residents[first].offset : place_copy(r, buffer),
-            buffer->kind == BUFFER_STORAGE || buffer->kind == BUFFER_UNIFORM ||
-                (buffer->kind == BUFFER_OUTPUTS && plan_shows_outputs(r->plan))};
+        r->residents[i] =
+            (struct resident){first < i ? r->residents[first].offset : place_copy(r, buffer),
+                              buffer->kind == BUFFER_STORAGE || buffer->kind == BUFFER_UNIFORM ||
+                                  (buffer->kind == BUFFER_OUTPUTS && plan_shows_outputs(r->plan))};
         if (buffer->kind == BUFFER_OUTPUTS)
             r->outputs_offset = r->residents[i].offset;
     }

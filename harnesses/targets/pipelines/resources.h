@@ -1,12 +1,13 @@
-/* The buffers, images and descriptors of a run. A driver keeps the memory and pools for the next. */
+/* The buffers, images and descriptors of a run. A driver keeps the memory and pools for the next.
+ */
 #pragma once
 
 #include "harnesses/targets/pipelines/pipeline.h"
 
 /* Where one of the launch's buffers is. */
 struct resident {
-    uint32_t offset; /* in the driver's buffer */
-    bool is_shown;   /* the run leaves its contents there */
+    uint32_t offset;                      /* in the driver's buffer */
+    bool is_shown;                        /* the run leaves its contents there */
     const struct planned_binding *texels; /* if they are packed, as this binding has them */
 };
 

@@ -31,8 +31,11 @@ static void draw_vertex(struct resources *r)
 static void draw(struct resources *r, const struct pipeline *pipeline)
 {
     VkCommandBuffer commands = r->driver->commands;
-    VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, NULL,
-                                   pipeline->render_pass, r->framebuffer, {.extent = {1, 1}}};
+    VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   NULL,
+                                   pipeline->render_pass,
+                                   r->framebuffer,
+                                   {.extent = {1, 1}}};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     if (r->plan->stage == VK_SHADER_STAGE_VERTEX_BIT)
         draw_vertex(r);
@@ -57,7 +60,8 @@ static bool record(struct resources *r, const struct pipeline *pipeline)
                                     ? VK_PIPELINE_BIND_POINT_COMPUTE
                                     : VK_PIPELINE_BIND_POINT_GRAPHICS;
     vkCmdBindPipeline(commands, point, pipeline->handle);
-    vkCmdBindDescriptorSets(commands, point, pipeline->layout, 0, plan->set_count, r->sets, 0, NULL);
+    vkCmdBindDescriptorSets(commands, point, pipeline->layout, 0, plan->set_count, r->sets, 0,
+                            NULL);
     if (plan->push_bytes)
         vkCmdPushConstants(commands, pipeline->layout, plan->stage, 0, plan->push_bytes,
                            launch_buffer(plan->launch, SET_PUSH_CONSTANTS, 0, 0)->bytes);
