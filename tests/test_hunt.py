@@ -67,7 +67,9 @@ class Hunt(ProgramTest):
             for engine in ("libfuzzer", "afl"):
                 result = self.hunt(COMMAND, target, engine, None, seconds=4)
                 self.assertIn(result.returncode, (0, 1, 3), result.stderr)
-                self.assertGreater(int(re.findall(r"(\d+) runs", result.stdout)[-1]), 0)
+                # A driver may need all this time for the seeds, which an engine does not count.
+                count = r"\nllvmpipe +(\d+)" if target == "vulkan" else r"(\d+) runs"
+                self.assertGreater(int(re.findall(count, result.stdout)[-1]), 0)
                 shutil.rmtree(self.folder / OUT)
 
     def test_ctrl_c_ends_with_a_summary_and_a_second_hunt_is_kept_out(self):
