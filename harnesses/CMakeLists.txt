@@ -1,4 +1,5 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 # CMAKE_PREFIX_PATH picks the SPIRV-Tools under test, static or shared.
@@ -14,16 +15,50 @@ target_link_libraries(spvmut-interpreter PUBLIC spvmut-internal m)
 target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-errno)
 
 add_library(spvmut-harness STATIC
+  crash_log.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
+  oracles/difference_images.c oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
 target_link_libraries(spvmut-harness PUBLIC spvmut-interpreter PkgConfig::jansson PkgConfig::xxhash
-                      "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
+                      PkgConfig::spng "${SPVMUT_TOOLS_OPT_LIBRARY}" "${SPVMUT_TOOLS_LIBRARY}")
 
+find_file(SPVMUT_VULKAN_REGISTRY vk.xml REQUIRED NO_DEFAULT_PATH
+          PATHS "${Vulkan_INCLUDE_DIR}/../share/vulkan/registry")
+add_custom_command(
+  OUTPUT vulkan_tables.c
+  COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/generate_vulkan_tables.py"
+          "${SPVMUT_VULKAN_REGISTRY}" "${SPVMUT_SPIRV_HEADERS}/spirv/unified1" vulkan_tables.c
+  DEPENDS ../scripts/generate_vulkan_tables.py ../scripts/grammar.py "${SPVMUT_VULKAN_REGISTRY}"
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS targets/vulkan_*.c targets/pipelines/*.c)
 add_library(spvmut-vulkan STATIC
-  oracles/driver.c targets/vulkan_driver.c targets/vulkan_run.c targets/vulkan_support.c)
-target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Vulkan)
+  ${sources} vulkan_tables.c)
+target_link_libraries(spvmut-vulkan PUBLIC spvmut-harness Vulkan::Headers ${CMAKE_DL_LIBS})
+
+add_library(spvmut-driver-coverage OBJECT drivers/coverage.c)
+target_link_libraries(spvmut-driver-coverage PUBLIC ${CMAKE_DL_LIBS})
+target_link_options(spvmut-driver-coverage INTERFACE
+                    LINKER:--export-dynamic-symbol=__sanitizer_cov_8bit_counters_init)
+
+add_library(spvmut-drivers STATIC
+  drivers/configuration.c drivers/derived.c drivers/examination.c drivers/job.c drivers/names.c
+  drivers/packet.c drivers/panel.c drivers/profile_union.c drivers/serve.c drivers/statistics.c
+  drivers/worker.c oracles/comparison.c oracles/driver_finding.c oracles/suspects.c)
+target_link_libraries(spvmut-drivers PUBLIC spvmut-harness)
+target_compile_definitions(spvmut-drivers INTERFACE FEEDBACK_TARGET_FEATURES=131072)
+
+add_executable(spirv-mutate-worker drivers/worker_main.c drivers/crash_report.c)
+target_link_libraries(spirv-mutate-worker PRIVATE spvmut-drivers spvmut-vulkan spvmut-driver-coverage)
+add_executable(spirv-mutate-optimizer drivers/optimizer_main.c)
+target_link_libraries(spirv-mutate-optimizer PRIVATE spvmut-drivers)
+
+# For programs that start workers, which must then be built too.
+add_library(spvmut-workers INTERFACE)
+target_link_libraries(spvmut-workers INTERFACE spvmut-drivers)
+add_dependencies(spvmut-workers spirv-mutate-worker spirv-mutate-optimizer)
 
 include(CheckCXXSourceCompiles)
 set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)
@@ -43,7 +78,10 @@ find_file(SPVMUT_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl HINTS ENV A
 function(spvmut_add_harness name target)
   set(folder "${PROJECT_SOURCE_DIR}/harnesses")
   set(sources "${folder}/fuzz_${target}.c" "${folder}/feedback.c" ${ARGN})
-  set(library $<IF:$<STREQUAL:${target},vulkan>,spvmut-vulkan,spvmut-harness>)
+  set(library spvmut-harness)
+  if(target STREQUAL vulkan)
+    set(library spvmut-workers)
+  endif()
   if(SPVMUT_HAS_LIBFUZZER)
     add_executable(${name} ${sources} "${folder}/feedback_libfuzzer.c")
     target_link_libraries(${name} PRIVATE ${library} spirv-mutate-libfuzzer)

@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 
-from programs import BUILD, COMMAND, SEEDS, ProgramTest
+from programs import BUILD, COMMAND, SEEDS, DriverTest, ProgramTest
 
 OUT = "my hunt; $(date)"
 
@@ -67,7 +67,9 @@ class Hunt(ProgramTest):
             for engine in ("libfuzzer", "afl"):
                 result = self.hunt(COMMAND, target, engine, None, seconds=4)
                 self.assertIn(result.returncode, (0, 1, 3), result.stderr)
-                self.assertGreater(int(re.findall(r"(\d+) runs", result.stdout)[-1]), 0)
+                # A driver may need all this time for the seeds, which an engine does not count.
+                count = r"\nllvmpipe +(\d+)" if target == "vulkan" else r"(\d+) runs"
+                self.assertGreater(int(re.findall(count, result.stdout)[-1]), 0)
                 shutil.rmtree(self.folder / OUT)
 
     def test_ctrl_c_ends_with_a_summary_and_a_second_hunt_is_kept_out(self):
@@ -91,3 +93,18 @@ class Hunt(ProgramTest):
         self.write(f"{OUT}/work/thesis", b"precious")
         self.assertIn("other files", self.hunt(COMMAND, "val", "libfuzzer", 2).stderr)
         self.assertEqual(self.read(f"{OUT}/work/thesis"), b"precious")
+
+
+class DriverHunt(DriverTest):
+    def test_it_outlives_crashes_and_blames_the_right_driver(self):
+        self.configure(good={}, crash=self.planted("crash"))
+        options = ["--target=vulkan", "--time=6", "--out", OUT, "--on=good,crash"]
+        (self.folder / OUT / "corpus").mkdir(parents=True)
+        self.write(f"{OUT}/.hunt", b"")
+        self.compile("w[2] = w[0] ^ w[1];", name=f"{OUT}/corpus/0.spv")
+        profile = self.write("profile", b"spvmut-profile 1")
+        result = self.run_program(COMMAND, "hunt", *options, status=1, SPVMUT_PROFILE=profile)
+        crashes = [found for found in self.findings(f"{OUT}/findings") if found["kind"] == "crash"]
+        self.assertIn("crash: planted_crash", " ".join(found["signature"] for found in crashes))
+        self.assertEqual(list((self.folder / OUT / "crashes").iterdir()), [])
+        self.assertRegex(result.stdout, r"\ngood +[1-9].*\ncrash +[1-9]")

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/process.h"
+#include "harnesses/crash_log.h"
 #include "harnesses/finding.h"
 
 #define CORPUS "corpus"
@@ -14,17 +15,15 @@
 #define AFL_HARNESS WORK "/harness-afl"
 #define AFL_PLUGIN WORK "/plugin.so"
 
-#define TIMEOUT_SECONDS "10"
-
 enum {
-    MAX_JOBS = 256,
-    MAX_LOG_BYTES = 1 << 24
+    MAX_JOBS = 256
 };
 
 struct campaign {
     const char *target;
     const struct engine *engine;
     uint32_t jobs;
+    uint32_t timeout; /* for one input, in seconds */
     pid_t processes[MAX_JOBS];
     uint32_t process_count;
 };
@@ -43,21 +42,15 @@ extern const struct engine libfuzzer_engine, afl_engine;
 /* The log of the engine's process with this index. The caller frees it. */
 char *engine_log(uint32_t index);
 
+/* If there is such a file, sets the variable to a path that holds in the hunt's folder too. */
+void keep_in_reach(const char *variable, const char *path);
+
 /* Makes the output folder, enters it, and puts the harness and the seeds there. */
 void prepare_folder(const struct campaign *campaign, const char *folder);
 
 /* Runs the engine's saved inputs again, and turns those that fail into findings, until the
  * deadline. Returns how many are still waiting. */
 size_t triage_crashes(const struct campaign *campaign, double deadline);
-
-struct crash {
-    const char *kind; /* NULL if the log shows none */
-    char signature[512];
-    uint64_t stack_hash; /* of a log without symbols; 0 if the stack does not tell the cause */
-};
-
-/* Reads what libFuzzer or a sanitizer printed. */
-struct crash crash_from_log(const char *log);
 
 /* Prints each finding if `list` is set, and returns how many there are. */
 size_t summarize_findings(const char *folder, bool list);

@@ -120,6 +120,12 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                  const struct inst *inst)
 {
     const struct decorations *decorations = decorations_of(l, inst);
+    variable->binding_word = 0;
+    variable->place = stage_place_of(decorations);
+    variable->is_flat = is_decorated(decorations, SpvDecorationFlat);
+    variable->is_uninterpolated = decorations->per_vertex;
+    variable->is_patch =
+        is_decorated(decorations, SpvDecorationPatch) || has_patch_members(variable->type);
     if (!is_decorated(decorations, SpvDecorationBuiltIn) &&
         !is_decorated(decorations, SpvDecorationLocation) &&
         variable->type->op == SpvOpTypeStruct && variable->type->count)
@@ -130,6 +136,12 @@ static void place_stage_variable(struct loader *l, struct variable *variable,
                                     : (decorations->index << 16) + decorations->location * 4 +
                                           decorations->component;
     variable->is_used = is_in_interface(l, inst);
+    l->program->tells_subgroups_apart |=
+        variable->is_used && is_built_in && is_about_subgroups(variable->binding);
+    l->program->tells_pixels_apart |=
+        variable->is_used && is_built_in && variable->storage == SpvStorageClassInput &&
+        (variable->binding == SpvBuiltInFragCoord || variable->binding == SpvBuiltInSampleMask ||
+         variable->binding == SpvBuiltInHelperInvocation);
 }
 
 static void place_shared_variable(struct loader *l, struct variable *variable)
@@ -156,14 +168,19 @@ static void declare_variable(struct loader *l, const struct inst *inst, struct v
         .storage = value->type->storage,
         .set = decorations->set,
         .binding = decorations->binding,
+        .declared_binding = decorations->binding,
+        .binding_word = decorations->binding_word,
         .cause = cause_of(l, inst),
         .initializer = inst->word_count > 1 ? value_of(l, operand(inst, 1)) : NULL,
+        .attachment = decorations->attachment,
         .is_aliased = is_decorated(decorations, SpvDecorationAliased),
         .is_relaxed = value->relaxed,
         .is_used = inst->uses,
     };
     if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassOutput)
         place_stage_variable(l, &variable, inst);
+    if (l->program->on_device && variable.storage == SpvStorageClassUniformConstant)
+        variable.compares = is_compared(l, inst, 0);
     if (variable.storage == SpvStorageClassPushConstant)
         variable.set = SET_PUSH_CONSTANTS;
     if (inst->uses && variable.storage == SpvStorageClassWorkgroup)
