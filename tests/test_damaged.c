@@ -51,7 +51,8 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
         const char *marker = marker_in_binary(binary, FACTS_MARKER);
         if (marker && strlen(marker) >= strlen(FACTS_MARKER) + 16)
             facts_seal(binary);
-        trial_start(&trial, words, (struct trial_options){.fuel = 30000});
+        trial_start(&trial, words,
+                    (struct trial_options){.fuel = 30000, .on_device = round % 5 < 2});
         if (trial_run(&trial, (struct input_set){0, (uint32_t)round % INPUT_SETS})) {
             interpreted++;
             compare_with_buffers(&trial.outcome, trial.launch.buffers.at);

@@ -62,7 +62,7 @@ struct variable {
 
 #define foreach_used_variable(name, program)                                                       \
     for (const struct variable *(name) = (program)->variables.at;                                  \
-         (name) != (program)->variables.at + (program)->variables.count; (name)++)                 \
+         (name) && (name) != (program)->variables.at + (program)->variables.count; (name)++)       \
         if ((name)->is_used)
 
 /* A fragment's output that only blending reads. */
