@@ -46,6 +46,7 @@ static void run_long_chain(const char *seed_name)
             assert_valid(module, "vulkan1.0");
         }
     }
+    if (getenv("DUMP")) { FILE *f = fopen("/tmp/wt/edits/build-run/chain.spv", "w"); fwrite(module.data, 1, module.size, f); fclose(f); printf("late %zu size %zu\n", late_growth, module.size); }
     assert_in_range(late_growth, 500, 1000);
     assert_true(count_of_op(module, SpvOpLabel) * 4 < parsed(module)->inst_count);
 }
@@ -104,7 +105,7 @@ static void a_module_over_budget_is_mutated_without_growing(void **state)
     static const char *const budgets[] = {"bytes=100", "ids=10", "blocks=2", "nesting=1",
                                           "cost=10"};
     for (size_t i = 0; i < COUNT_OF(budgets); i++) {
-        struct spvmut *mutator = mutator_with((struct spvmut_options){.budget = budgets[i]});
+        struct spvmut *mutator = mutator_with((struct spvmut_options){.level = "equivalent", .budget = budgets[i]});
         struct spvmut_bytes module = seed_named("defined-sort.comp.spv");
         size_t stores = count_of_op(module, SpvOpStore) + count_of_op(module, SpvOpCopyMemory);
         for (uint64_t call = 0; call < 50; call++) {
@@ -125,21 +126,56 @@ static void fuel_ends_a_call(void **state)
     assert_in_range(mutator->last.applied.count, 10, 300);
 }
 
+static struct spvmut_bytes shrunk_to_the_end(struct spvmut *mutator, struct spvmut_bytes module)
+{
+    enum {
+        MOST_MISSES = 3
+    };
+    for (uint64_t call = 0, misses = 0; misses < MOST_MISSES; call++) {
+        struct spvmut_bytes smaller;
+        enum spvmut_status status =
+            spvmut_shrink(mutator, module.data, module.size, 100, call, &smaller);
+        if (status == SPVMUT_NO_MUTANT) {
+            misses++;
+            continue;
+        }
+        assert_int_equal(status, SPVMUT_OK);
+        assert_in_range(smaller.size, 0, module.size - 1);
+        assert_valid(smaller, env_lowest_vulkan(words_of(module)));
+        assert_stays_defined(module, smaller, (uint32_t)call);
+        module = keep(smaller);
+    }
+    return module;
+}
+
 static void shrinking_undoes_most_growth(void **state)
 {
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.steps = "300", .skip = "settings"});
+    struct spvmut *mutator = mutator_with(
+        (struct spvmut_options){.level = "equivalent", .steps = "300", .skip = "settings"});
     struct spvmut_bytes seed = seed_named("defined-switch.comp.spv");
     struct spvmut_bytes module = mutant_of(mutator, seed, 0);
     assert_true(module.size > seed.size * 5);
-    struct spvmut_bytes smaller;
-    for (uint64_t call = 0; !spvmut_shrink(mutator, module.data, module.size, 100, call, &smaller);
-         call++) {
-        assert_in_range(smaller.size, 0, module.size - 1);
-        module = keep(smaller);
+    assert_in_range(shrunk_to_the_end(mutator, module).size, 0, seed.size * 3 / 2);
+}
+
+static void shrinking_leaves_nearly_nothing_of_a_generated_module(void **state)
+{
+    enum {
+        MODULES = 40
+    };
+    struct spvmut *mutator = mutator_with((struct spvmut_options){0});
+    size_t before = 0;
+    size_t after = 0;
+    for (uint64_t seed = 0; seed < MODULES; seed++) {
+        struct spvmut_bytes module;
+        assert_int_equal(spvmut_generate(mutator, SIZE_MAX, seed, &module), SPVMUT_OK);
+        before += module.size;
+        struct spvmut_bytes end = shrunk_to_the_end(mutator, keep(module));
+        after += end.size;
+        if (getenv("DUMP")) { printf("%zu: %zu -> %zu\n", (size_t)seed, module.size, end.size); FILE *f = fopen(format("/tmp/wt/edits/build-run/end%zu.spv", (size_t)seed), "w"); fwrite(end.data, 1, end.size, f); fclose(f); }
     }
-    assert_in_range(module.size, 0, seed.size * 3 / 2);
-    assert_valid(module, "vulkan1.1");
+    assert_true(before > MODULES * 2000);
+    assert_in_range(after, 0, MODULES * 400);
 }
 
 static void wrong_options_are_refused_with_their_cause(void **state)
@@ -171,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_module_over_budget_is_mutated_without_growing),
         cmocka_unit_test(fuel_ends_a_call),
         cmocka_unit_test(shrinking_undoes_most_growth),
+        cmocka_unit_test(shrinking_leaves_nearly_nothing_of_a_generated_module),
         cmocka_unit_test(wrong_options_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,19 +49,24 @@ static void add_targets(block_list *blocks, const struct inst *inst, const struc
     }
 }
 
-block_list blocks_from(struct block *start, const struct block *stop)
+static block_list at_most_from(struct block *start, const struct block *stop, uint32_t most)
 {
     block_list blocks = {0};
     start->mark = module_new_mark(block_module(start));
     list_push(block_module(start)->scratch, &blocks, start);
     for (uint32_t i = 0; i < blocks.count; i++) {
-        if (blocks.count > MAX_REGION_BLOCKS)
+        if (blocks.count > most)
             return (block_list){0};
         add_targets(&blocks, blocks.at[i]->last, stop);
         if (block_merge(blocks.at[i]))
             add_targets(&blocks, block_merge(blocks.at[i]), stop);
     }
     return blocks;
+}
+
+block_list blocks_from(struct block *start, const struct block *stop)
+{
+    return at_most_from(start, stop, MAX_REGION_BLOCKS);
 }
 
 /* Whether every branch or merge instruction that names the block is in a marked block, or none. */
@@ -75,14 +80,25 @@ static bool named_only_from(const struct block *block, uint32_t mark, bool from_
 }
 
 /* An exit leads to an outer merge block, continue target or case, which something outside names. */
+static block_list if_closed(block_list blocks, const struct block *tail, bool may_loop)
+{
+    uint32_t mark = block_module(tail)->last_mark;
+    bool closed = blocks.count && (may_loop || named_only_from(blocks.at[0], mark, false)) &&
+                  named_only_from(tail, mark, true);
+    for (uint32_t i = 1; closed && i < blocks.count; i++)
+        closed = named_only_from(blocks.at[i], mark, true);
+    return closed ? blocks : (block_list){0};
+}
+
 block_list closed_region(struct block *head, const struct block *tail)
 {
-    block_list blocks = blocks_from(head, tail);
-    bool closed = blocks.count && named_only_from(head, head->mark, false) &&
-                  named_only_from(tail, head->mark, true);
-    for (uint32_t i = 1; closed && i < blocks.count; i++)
-        closed = named_only_from(blocks.at[i], head->mark, true);
-    return closed ? blocks : (block_list){0};
+    return if_closed(blocks_from(head, tail), tail, false);
+}
+
+block_list construct_region(struct block *header, uint32_t most)
+{
+    const struct block *merge = merge_block_of(header);
+    return if_closed(at_most_from(header, merge, most), merge, block_is_loop_header(header));
 }
 
 struct use *phi_entry_from(const struct inst *phi, const struct block *source)

@@ -78,3 +78,5 @@ block_list blocks_from(struct block *start, const struct block *stop);
 
 /* As blocks_from, but empty unless the only way in is `head` and the only way on is `tail`. */
 block_list closed_region(struct block *head, const struct block *tail);
+/* The same for a selection or loop of up to `most` blocks, and its merge block. */
+block_list construct_region(struct block *header, uint32_t most);

@@ -65,6 +65,20 @@ void facts_record_equal(struct module *module, struct inst *original, struct ins
     other->members.count = 0;
 }
 
+void facts_forget_value(struct module *module, struct inst *value)
+{
+    if (!value->synonyms)
+        return;
+    inst_list *members = &value->synonyms->members;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < members->count; i++)
+        if (members->at[i] != value)
+            members->at[kept++] = members->at[i];
+    members->count = kept;
+    value->synonyms = NULL;
+    module->synonym_count--;
+}
+
 struct inst *original_of(struct inst *value)
 {
     if (!value->synonyms)

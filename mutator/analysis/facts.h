@@ -14,6 +14,9 @@ struct synonyms {
  * after `original`. Otherwise the fact is dropped where it might make others false. */
 void facts_record_equal(struct module *module, struct inst *original, struct inst *copy);
 
+/* For a value that changes, and has not been removed. Its synonyms still equal each other. */
+void facts_forget_value(struct module *module, struct inst *value);
+
 /* The value itself, if it has no synonyms. */
 struct inst *original_of(struct inst *value);
 /* Whether other values still stand for this one. It is then kept even if unused, so that

@@ -3,6 +3,7 @@
 #include "mutator/analysis/available.h"
 #include "mutator/analysis/dominance.h"
 #include "mutator/analysis/facts.h"
+#include "mutator/analysis/ranges.h"
 #include "mutator/analysis/speculation.h"
 #include "mutator/ir/accesses.h"
 #include "mutator/ir/constants.h"
@@ -14,6 +15,7 @@
 enum {
     MOST_INSTRUCTIONS = 400,
     MOST_VALUES = 32,
+    MOST_ASSUMED = 4,
 };
 
 static bool op_is_convergent(uint32_t op)
@@ -105,9 +107,22 @@ struct search {
         FOR_REUSE
     } goal;
     uint32_t visited;
+    uint32_t assumed_count;
+    const struct inst *assumed[MOST_ASSUMED];
 };
 
 static bool is_settled(struct inst *value, struct search *search);
+
+/* A phi or variable that the search comes back to is defined if all else that goes into it is. */
+static bool was_assumed(const struct inst *inst, struct search *search)
+{
+    for (uint32_t i = 0; i < search->assumed_count; i++)
+        if (search->assumed[i] == inst)
+            return true;
+    if (search->assumed_count < MOST_ASSUMED)
+        search->assumed[search->assumed_count++] = inst;
+    return false;
+}
 
 static bool built_in_is_settled(const struct inst *variable, const struct search *search)
 {
@@ -128,23 +143,37 @@ static bool built_in_is_settled(const struct inst *variable, const struct search
     }
 }
 
-/* Only whole loads and stores touch it, each store is of a defined value, and one comes first. */
+/* Only loads and stores touch it, and each store is of a defined value. */
+static bool stores_are_settled(const struct inst *pointer, struct search *search, uint32_t *looked)
+{
+    foreach_use (use, pointer) {
+        const struct inst *user = use->user;
+        if (user->op == SpvOpEntryPoint)
+            continue;
+        if (++*looked > MOST_VALUES || !user->block || use_index(use) != 0)
+            return false;
+        if (inst_is_access_chain(user)
+                ? !stores_are_settled(user, search, looked)
+                : user->op != SpvOpLoad &&
+                      (user->op != SpvOpStore || !is_settled(operand(user, 1), search)))
+            return false;
+    }
+    return !(pointer->flags & (INST_PINNED | INST_DECORATED));
+}
+
 static bool local_is_defined(const struct inst *variable, const struct inst *load,
                              struct search *search)
 {
-    bool is_set = false;
+    bool is_set = variable->word_count > 1;
+    if (!was_assumed(variable, search) && ((is_set && !is_settled(operand(variable, 1), search)) ||
+                                           !stores_are_settled(variable, search, &(uint32_t){0})))
+        return false;
     uint32_t looked = 0;
-    foreach_use (use, variable) {
-        const struct inst *user = use->user;
-        if (++looked > MOST_VALUES || !user->block || use_index(use) != 0)
-            return false;
-        if (user->op == SpvOpLoad)
-            continue;
-        if (user->op != SpvOpStore || !is_settled(operand(user, 1), search))
-            return false;
-        is_set |= value_is_available(user, &(struct builder){.after = load->prev});
-    }
-    return is_set && !(variable->flags & (INST_PINNED | INST_DECORATED));
+    for (const struct use *use = variable->uses; use && !is_set && looked++ < MOST_VALUES;
+         use = use->next)
+        is_set = use->user->op == SpvOpStore &&
+                 value_is_available(use->user, &(struct builder){.after = load->prev});
+    return is_set;
 }
 
 static bool is_filled_from_outside(const struct inst *pointer_type)
@@ -174,6 +203,7 @@ static bool load_is_settled(const struct inst *load, struct search *search)
         return annotation_of_kind(operand(variable->type, 1), SpvDecorationBlock);
     case SpvStorageClassInput:
         return built_in_is_settled(variable, search);
+    case SpvStorageClassPrivate:
     case SpvStorageClassFunction: /* invocations may have come past different stores */
         return search->goal != FOR_UNIFORM && local_is_defined(variable, load, search);
     default:
@@ -190,6 +220,14 @@ static struct inst *available_original(struct inst *value)
                : value;
 }
 
+static bool is_guarded_and_exact(const struct inst *value)
+{
+    const struct type_rule *rule = &operation_of(value)->rule;
+    return rule->weight && !(rule->flags & RULE_IS_INEXACT) && value->block &&
+           !(value->flags & (INST_DECORATED | INST_PINNED)) &&
+           operands_are_in_range(value, (inst_list){0});
+}
+
 static bool is_settled(struct inst *value, struct search *search)
 {
     value = available_original(value);
@@ -201,10 +239,17 @@ static bool is_settled(struct inst *value, struct search *search)
     if (value->op == SpvOpLoad)
         return value->block && load_is_settled(value, search);
     bool is_constant = value->op >= SpvOpConstantTrue && value->op <= SpvOpSpecConstantComposite;
-    if (!is_constant && !inst_is_exact_and_total(value))
+    bool is_for_branch = search->goal == FOR_BRANCH;
+    if (is_for_branch && value->op == SpvOpPhi && !(value->flags & INST_DECORATED)) {
+        if (was_assumed(value, search))
+            return true;
+    } else if (!is_constant && !inst_is_exact_and_total(value) &&
+               !(is_for_branch && is_guarded_and_exact(value))) {
         return false;
+    }
     foreach_operand (use, value)
-        if (!is_settled(use->value, search))
+        if (use->value->op != SpvOpLabel && use->value->op != SpvOpExtInstImport &&
+            !is_settled(use->value, search))
             return false;
     return true;
 }

@@ -3,6 +3,9 @@
 
 #include "mutator/ir/module.h"
 
+/* How the names of generated functions and variables start. */
+#define GENERATED_PREFIX "spvmut."
+
 #define NO_LITERAL UINT32_MAX
 
 /* Its OpDecorate or OpDecorateString of that kind, or NULL. Members and groups do not count. */

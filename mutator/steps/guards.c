@@ -1,42 +1,5 @@
 #include "mutator/steps/guards.h"
 
-struct range_of_integers guard_range(enum operand_guard guard, uint32_t width,
-                                     uint32_t result_width, uint64_t pivot)
-{
-    uint64_t most = low_bits(width);
-    uint64_t sign = most ^ most >> 1;
-    uint64_t above_least = (pivot ^ sign) & most;
-    pivot = guard == GUARD_FIELD_OFFSET || guard == GUARD_FIELD_COUNT ? pivot % (result_width + 1)
-                                                                      : pivot & most;
-    switch (guard) {
-    case GUARD_NONZERO:
-        return (struct range_of_integers){1, most - 1};
-    case GUARD_SIGNED_DIVISOR:
-        return (struct range_of_integers){1, most - 2};
-    case GUARD_NON_NEGATIVE:
-        return (struct range_of_integers){0, sign - 1};
-    case GUARD_POSITIVE:
-        return (struct range_of_integers){1, sign - 2};
-    case GUARD_SHIFT:
-        return (struct range_of_integers){0, result_width - 1};
-    case GUARD_FIELD_OFFSET:
-    case GUARD_UNSIGNED_LOW:
-        return (struct range_of_integers){0, pivot};
-    case GUARD_FIELD_COUNT:
-        return (struct range_of_integers){0, result_width - pivot};
-    case GUARD_UNSIGNED_HIGH:
-        return (struct range_of_integers){pivot, most - pivot};
-    case GUARD_SIGNED_LOW:
-        return (struct range_of_integers){sign, above_least};
-    case GUARD_SIGNED_HIGH:
-        return (struct range_of_integers){pivot, most - above_least};
-    case GUARD_EXPONENT:
-        return (struct range_of_integers){most - 3, 7};
-    default:
-        return ANY_INTEGER;
-    }
-}
-
 static struct inst *build_with(struct builder *b, SpvOp op, struct inst *value, uint64_t bits)
 {
     return build(b, op, value->type, ID(value), ID(constant_splat(b->module, value->type, bits)));

@@ -20,6 +20,7 @@
 #include "mutator/steps/crossover/list.h"
 #include "mutator/steps/flow/list.h"
 #include "mutator/steps/storage/list.h"
+#include "mutator/steps/edits/list.h"
 #include "mutator/steps/shrink/list.h"
 #include "mutator/steps/settings/list.h"
 #include "mutator/steps/breaks/list.h"

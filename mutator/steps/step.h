@@ -15,9 +15,6 @@
 #include "mutator/steps/profile.h"
 #include "mutator/steps/random.h"
 
-/* How the names of generated functions and variables start. */
-#define GENERATED_PREFIX "spvmut."
-
 enum level {
     LEVEL_EQUIVALENT,
     LEVEL_VALID,

@@ -98,7 +98,7 @@ static struct inst *write_opaque(struct writer *w, struct inst *type, struct dem
         value || one_in(w->cx, 4) ? NULL : pick_scoped(w, type, demand);
     if (scoped)
         return write_guard(w, scoped->value, scoped->known, demand);
-    if (!value && !writer_has_room(w))
+    if (!value && (w->lacks_inputs || !writer_has_room(w)))
         return pick_literal(w, type, demand);
     value = value ? value : write_input(w, type, known);
     return write_guard(w, writer_remember(w, value, known), known, demand);

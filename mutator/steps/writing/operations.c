@@ -121,6 +121,23 @@ static struct inst *write_pair(struct writer *w, uint32_t row, struct inst *type
     return build_extract(&w->b, pair, other == type && one_in(w->cx, 2));
 }
 
+/* NULL if none will do. A constant that would need a guard does not. */
+static struct inst *take_offered(struct writer *w, struct inst *type, struct demand demand)
+{
+    for (uint32_t i = 0; i < w->offered.count; i++) {
+        struct scoped_value offer = w->offered.at[i];
+        if (offer.value->type != type || !demand_is_met(demand, offer.known) ||
+            (!offer.value->block &&
+             (demand.is_bounded ||
+              (type_is_made_of(type, SpvOpTypeInt) &&
+               !range_contains(demand.range, offer.known.range, type_width(type))))))
+            continue;
+        w->offered.at[i] = w->offered.at[--w->offered.count];
+        return write_guard(w, offer.value, offer.known, demand);
+    }
+    return NULL;
+}
+
 struct inst *write_operation(struct writer *w, struct inst *type, struct demand demand,
                              uint32_t depth)
 {
@@ -136,6 +153,9 @@ struct inst *write_operation(struct writer *w, struct inst *type, struct demand 
     uint32_t seconds = second_kinds(rule, binding.kind);
     binding.second =
         seconds >> binding.kind & 1 && !one_in(w->cx, 4) ? binding.kind : pick_kind(w, seconds);
+    enum scalar_kind offered =
+        w->offered.count ? kind_of(type_scalar(w->offered.at[0].value->type)) : KIND_COUNT;
+    binding.second = (seconds & w->habits.kinds) >> offered & 1 ? offered : binding.second;
     binding.sizes[DIMENSION_FREE] = (uint8_t)(2 + pick_below(w->cx, 3));
 
     uint32_t count = rule_operand_count(rule);
@@ -147,7 +167,8 @@ struct inst *write_operation(struct writer *w, struct inst *type, struct demand 
         struct demand own =
             demand_for_operand(demand, type, rule->operands[i].guard, wanted, pivot);
         uint32_t own_depth = i == main ? depth - 1 : pick_side_depth(w, depth);
-        args_add(&args, ID(write_value(w, wanted, own, own_depth)));
+        struct inst *value = take_offered(w, wanted, own);
+        args_add(&args, ID(value ? value : write_value(w, wanted, own, own_depth)));
     }
     uint32_t row = (uint32_t)(operation - operation_table);
     if (rule->flags & RULE_PAIRS)

@@ -63,7 +63,7 @@ static void take_nearby_values(struct writer *w)
     }
 }
 
-bool writer_open(struct writer *w, struct step_context *cx, struct inst *site)
+static bool start_at(struct writer *w, struct step_context *cx, struct inst *site)
 {
     struct module *module = cx->module;
     *w = (struct writer){.cx = cx,
@@ -72,8 +72,30 @@ bool writer_open(struct writer *w, struct step_context *cx, struct inst *site)
                          .site = site,
                          .entry = module_only_entry_point(module),
                          .start = {module->word_count, module->bound, module->block_count}};
-    if (!w->entry || cx->profile->keeps_demands || !module_is_shader(module) || module->opaque ||
-        site->block->dead || !inst_is_insertion_point(site) || !interfaces_are_short(module))
+    return w->entry && module_is_shader(module) && !module->opaque && !site->block->dead &&
+           inst_is_insertion_point(site) && interfaces_are_short(module);
+}
+
+bool writer_open_for_values(struct writer *w, struct step_context *cx, struct inst *site)
+{
+    if (!start_at(w, cx, site))
+        return false;
+    w->invocations = 1;
+    w->word_limit = w->module->word_count + LEAST_SHARE;
+    if (!writer_may_grow(w, 1, (struct growth){0}))
+        return false;
+    w->lacks_inputs = cx->profile->keeps_demands || !inputs_find(w);
+    w->b = builder_before(site);
+    w->habits = pick_habits(cx);
+    w->habits.specializes &= !cx->profile->keeps_demands;
+    take_nearby_values(w);
+    return true;
+}
+
+bool writer_open(struct writer *w, struct step_context *cx, struct inst *site)
+{
+    struct module *module = cx->module;
+    if (!start_at(w, cx, site) || cx->profile->keeps_demands)
         return false;
     w->invocations = writer_is_in_compute(w) ? workgroup_fixed_size(module) : 1;
     uint32_t share = (uint32_t)LEAST_SHARE << pick_below(cx, 4);

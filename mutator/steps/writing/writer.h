@@ -71,6 +71,8 @@ struct writer {
     uint32_t word_limit;
     struct inst *scalars[KIND_COUNT];
     struct inst *inputs, *invocation_index;
+    bool lacks_inputs;
+    LIST(struct scoped_value) offered; /* the next operation takes those that fit as operands */
     uint64_t last_integer;
     struct results {
         struct inst *variables[2]; /* the buffer; or a stage's outputs, for integers and floats */
@@ -104,6 +106,9 @@ bool apply_statement(struct step_context *cx, struct inst *site);
  * or the module's results could not be observed. Code that adds no block needs no closing. */
 bool writer_open(struct writer *w, struct step_context *cx, struct inst *site);
 void writer_close(struct writer *w);
+/* For expressions alone, which replace a value that is observed already. It works under any
+ * profile, and cannot make a value uniform. */
+bool writer_open_for_values(struct writer *w, struct step_context *cx, struct inst *site);
 
 /* Up to `count` statements: assignments to places, and those of any step in use. None jumps
  * past the code that follows them. */
