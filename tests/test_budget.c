@@ -46,7 +46,6 @@ static void run_long_chain(const char *seed_name)
             assert_valid(module, "vulkan1.0");
         }
     }
-    if (getenv("DUMP")) { FILE *f = fopen("/tmp/wt/edits/build-run/chain.spv", "w"); fwrite(module.data, 1, module.size, f); fclose(f); printf("late %zu size %zu\n", late_growth, module.size); }
     assert_in_range(late_growth, 500, 1000);
     assert_true(count_of_op(module, SpvOpLabel) * 4 < parsed(module)->inst_count);
 }
@@ -105,7 +104,8 @@ static void a_module_over_budget_is_mutated_without_growing(void **state)
     static const char *const budgets[] = {"bytes=100", "ids=10", "blocks=2", "nesting=1",
                                           "cost=10"};
     for (size_t i = 0; i < COUNT_OF(budgets); i++) {
-        struct spvmut *mutator = mutator_with((struct spvmut_options){.level = "equivalent", .budget = budgets[i]});
+        struct spvmut *mutator =
+            mutator_with((struct spvmut_options){.level = "equivalent", .budget = budgets[i]});
         struct spvmut_bytes module = seed_named("defined-sort.comp.spv");
         size_t stores = count_of_op(module, SpvOpStore) + count_of_op(module, SpvOpCopyMemory);
         for (uint64_t call = 0; call < 50; call++) {
@@ -172,7 +172,6 @@ static void shrinking_leaves_nearly_nothing_of_a_generated_module(void **state)
         before += module.size;
         struct spvmut_bytes end = shrunk_to_the_end(mutator, keep(module));
         after += end.size;
-        if (getenv("DUMP")) { printf("%zu: %zu -> %zu\n", (size_t)seed, module.size, end.size); FILE *f = fopen(format("/tmp/wt/edits/build-run/end%zu.spv", (size_t)seed), "w"); fwrite(end.data, 1, end.size, f); fclose(f); }
     }
     assert_true(before > MODULES * 2000);
     assert_in_range(after, 0, MODULES * 400);

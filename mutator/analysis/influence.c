@@ -28,8 +28,9 @@ static bool is_atomic(const struct inst *inst)
 
 static bool is_debug_info(const struct inst *inst)
 {
-    return inst->op == SpvOpExtInst && (inst_string_starts(operand(inst, 0), "NonSemantic.Shader") ||
-                                        inst_string_starts(operand(inst, 0), "OpenCL.DebugInfo"));
+    return inst->op == SpvOpExtInst &&
+           (inst_string_starts(operand(inst, 0), "NonSemantic.Shader") ||
+            inst_string_starts(operand(inst, 0), "OpenCL.DebugInfo"));
 }
 
 static bool is_derivative(const struct inst *inst)
@@ -91,9 +92,9 @@ static void reach(struct influence *in, struct inst *inst, enum influence_way wa
  * only while it is small, so every float that changes is spoiled. */
 static void reach_value(struct influence *in, struct inst *value, bool is_spoiled)
 {
-    in->has_failed |= value->block ? !original_of(value)->block ||
-                                         !has_only_precision_decorations(value)
-                                   : value->synonyms != NULL;
+    in->has_failed |= value->block
+                          ? !original_of(value)->block || !has_only_precision_decorations(value)
+                          : value->synonyms != NULL;
     reach(in, value, INFLUENCE_VALUE,
           is_spoiled || type_is_made_of(value->type, SpvOpTypeFloat) ||
               (value->block && value->flags & INST_DECORATED));
@@ -366,8 +367,8 @@ static bool follow_reads(struct influence *in, const struct inst *pointer,
 {
     foreach_use (use, pointer)
         if (!may_look(in) ||
-            (!influence_dooms(in, use->user->block) && !(written && are_apart(written, use->user)) &&
-             !follow_read(in, use, is_spoiled)))
+            (!influence_dooms(in, use->user->block) &&
+             !(written && are_apart(written, use->user)) && !follow_read(in, use, is_spoiled)))
             return false;
     return !(pointer->flags & INST_PINNED);
 }
@@ -473,8 +474,8 @@ static void remove_write(struct influence *in, struct inst *pointer, const struc
         return;
     }
     /* Many pointers into one variable take one place among those reached. */
-    bool is_whole = pointer_variable(base) &&
-                    (variable_is_internal(base) || variable_holds_results(base));
+    bool is_whole =
+        pointer_variable(base) && (variable_is_internal(base) || variable_holds_results(base));
     if (!(path && is_whole && base->block))
         reach(in, is_whole ? base : pointer, INFLUENCE_WRITTEN, true);
 }

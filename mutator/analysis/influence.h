@@ -56,7 +56,8 @@ void influence_drop_facts(const struct influence *influence);
 
 /* Whether it reads, and does nothing else, though inst_has_no_effect may not say so. */
 bool inst_only_reads(const struct inst *inst);
-/* Whether it is one that new code stores its results in. Nothing is sure that is read from there. */
+/* Whether it is one that new code stores its results in. Nothing is sure that is read from there.
+ */
 bool variable_holds_results(const struct inst *variable);
 bool pointer_leads_to_results(struct inst *pointer);
 /* Whether it leads into a uniform block or the push constants. */

@@ -64,7 +64,8 @@ static const struct slice_case {
     {"a choice of an undefined index", NEVER,
      "%is = OpIEqual %bool %s %1u\n%b = OpSelect %uint %is %1u %undef\n" MASKED("%b", "%1u")
          INDEX_BY("%m")},
-    {"a divisor by way of a variable", NEVER, "OpStore %v %s\n%l = OpLoad %uint %v\n" DIVIDE_BY("%l")},
+    {"a divisor by way of a variable", NEVER,
+     "OpStore %v %s\n%l = OpLoad %uint %v\n" DIVIDE_BY("%l")},
     {"a divisor by way of a buffer", NEVER,
      "OpStore %second %s\n%l = OpLoad %uint %second\n" DIVIDE_BY("%l")},
     {"a divisor from another member", ALWAYS,
@@ -78,14 +79,16 @@ static const struct slice_case {
     {"a sum that must not wrap", NEVER, "%sum = OpIAdd %uint %s %1u\nOpStore %first %sum", NULL,
      "OpDecorate %sum NoSignedWrap\n"},
     {"the exit of a loop", NEVER,
-     LOOP_OF("OpBranch %latch", "%is = OpIEqual %bool %s %1u\nOpBranchConditional %is %end %header")},
+     LOOP_OF("OpBranch %latch",
+             "%is = OpIEqual %bool %s %1u\nOpBranchConditional %is %end %header")},
     {"the condition of a harmless arm", IF_SURE, IF_ONE("OpStore %v %1u")},
     {"the condition of a barrier", NEVER, IF_ONE(BARRIER)},
     {"the condition of a shared store", NEVER, IF_ONE("OpStore %slot %1u")},
     {"the condition of a division", NEVER,
      "%l = OpLoad %uint %second\n" IF_ONE("%q = OpUDiv %uint %3u %l")},
     {"the condition that sets a divisor", NEVER,
-     IF_ONE("OpStore %v %1u") "%l = OpLoad %uint %v\n%g = OpBitwiseOr %uint %l %1u\n" DIVIDE_BY("%g")},
+     IF_ONE("OpStore %v %1u") "%l = OpLoad %uint %v\n%g = OpBitwiseOr %uint %l %1u\n" DIVIDE_BY(
+         "%g")},
     {"the operand of an atomic", ALWAYS, "%a = OpAtomicIAdd %uint %first %1u %0u %s"},
     {"a divisor by way of an atomic", NEVER,
      "%a = OpAtomicIAdd %uint %second %1u %0u %s\n%g = OpBitwiseOr %uint %a %1u\n" DIVIDE_BY("%g")},
@@ -126,7 +129,8 @@ static const struct sure_case {
     const char *body; /* %t is asked about */
 } sure_cases[] = {
     {"a guarded quotient", true, "%g = OpBitwiseOr %uint %s %1u\n%t = OpUDiv %uint %3u %g\n"},
-    {"an unguarded shift", false, "%l = OpIMul %uint %s %s\n%t = OpShiftLeftLogical %uint %1u %l\n"},
+    {"an unguarded shift", false,
+     "%l = OpIMul %uint %s %s\n%t = OpShiftLeftLogical %uint %1u %l\n"},
     {"a phi", true, IF_ONE("") "%t = OpPhi %uint %1u %entry %s %then\n"},
     {"a phi of an undefined value", false, IF_ONE("") "%t = OpPhi %uint %undef %entry %s %then\n"},
     {"a variable that counts", true,
@@ -145,7 +149,9 @@ static void sure_values_are_told_apart(void **state)
     assert_int_equal(value_may_decide_branch(operand(asking, 0), asking->block), test->is_sure);
 }
 
-#define ONE_TRIP(body) LOOP_OF(body "\nOpBranch %latch", "%is = OpIEqual %bool %s %1u\nOpBranchConditional %is %end %header")
+#define ONE_TRIP(body)                                                                             \
+    LOOP_OF(body "\nOpBranch %latch",                                                              \
+            "%is = OpIEqual %bool %s %1u\nOpBranchConditional %is %end %header")
 
 static const struct removal_case {
     const char *name, *step, *profile;
@@ -202,10 +208,32 @@ static void removal_case_holds(void **state)
     assert_int_equal(went, test->goes);
 }
 
+#define COUNT_UNTIL(exit_test, body)                                                               \
+    "OpBranch %header\n%header = OpLabel\n%i = OpPhi %uint %0u %entry %next %body\n"               \
+    "%done = " exit_test "\nOpLoopMerge %end %body None\nOpBranchConditional %done %end %body\n"   \
+    "%body = OpLabel\n" body "\n%next = OpIAdd %uint %i %1u\nOpBranch %header\n%end = OpLabel\n"
+
+static void a_loop_only_gets_shorter(void **state)
+{
+    static const char *const loops[] = {
+        COUNT_UNTIL("OpUGreaterThanEqual %bool %i %2u", INDEX_BY("%i")),
+        COUNT_UNTIL("OpSLessThan %bool %1u %i", INDEX_BY("%i")),
+    };
+    struct spvmut *mutator = one_step("shorten-loop");
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        struct spvmut_bytes module = module_with(NULL, loops[seed % COUNT_OF(loops)], NULL);
+        assert_true(assert_stays_defined(module, mutant_of(mutator, module, seed), seed));
+    }
+    assert_declines(mutator,
+                    module_with(NULL,
+                                COUNT_UNTIL("OpUGreaterThanEqual %bool %i %2u", "") DIVIDE_BY("%i"),
+                                NULL));
+}
+
 static void edits_add_no_demands_under_the_original_profile(void **state)
 {
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.only = "edits", .steps = "40", .profile = "original"});
+    struct spvmut *mutator = mutator_with(
+        (struct spvmut_options){.only = "edits", .steps = "40", .profile = "original"});
     static const char *const names[] = {"defined-calls.comp.spv", "vertex-displace.vert.spv"};
     static const SpvOp demands[] = {SpvOpCapability, SpvOpExtension, SpvOpVariable};
     for (uint32_t seed = 0; seed < 16; seed++) {
@@ -223,6 +251,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(facts_stop_a_change_or_go_with_it),
+        cmocka_unit_test(a_loop_only_gets_shorter),
         cmocka_unit_test(edits_add_no_demands_under_the_original_profile),
     };
     return run_rows(slice_cases, slice_gives_its_answer) +

@@ -13,8 +13,8 @@ static uint32_t pick_other_index(struct step_context *cx, const struct inst *sit
 {
     uint32_t old = site->words[at];
     if (site->op == SpvOpVectorShuffle)
-        return pick_below(cx, type_lanes(operand(site, 0)->type) +
-                                  type_lanes(operand(site, 1)->type));
+        return pick_below(cx,
+                          type_lanes(operand(site, 0)->type) + type_lanes(operand(site, 1)->type));
     const struct inst *type = operand(site, first - 1)->type;
     for (uint32_t i = first; type && i < at; i++)
         type = type_member(type, site->words[i]);

@@ -4,7 +4,7 @@ static struct inst *write_as(struct writer *w, struct inst *value, struct inst *
 {
     if (value->type == type)
         return value;
-    SpvOp op = type_is_made_of(type, SpvOpTypeFloat)          ? SpvOpFConvert
+    SpvOp op = type_is_made_of(type, SpvOpTypeFloat)         ? SpvOpFConvert
                : type_width(type) == type_width(value->type) ? SpvOpBitcast
                : type_scalar(type)->words[1]                 ? SpvOpSConvert
                                                              : SpvOpUConvert;

@@ -8,8 +8,8 @@ static bool is_sum_or_product(const struct inst *inst)
 
 static bool forbid_wrapping(struct step_context *cx, struct inst *site)
 {
-    if (!type_is_made_of(site->type, SpvOpTypeInt) || site->flags & (INST_DECORATED | INST_PINNED) ||
-        !module_is_shader(cx->module))
+    if (!type_is_made_of(site->type, SpvOpTypeInt) ||
+        site->flags & (INST_DECORATED | INST_PINNED) || !module_is_shader(cx->module))
         return false;
     bool is_signed = one_in(cx, 2);
     uint32_t width = type_width(site->type);

@@ -21,10 +21,9 @@ static bool may_go(const struct inst *inst)
 {
     if (inst_is_removed(inst) || inst->block || !may_be_resource(inst))
         return false;
-    return inst->op == SpvOpVariable
-               ? variable_may_go(inst)
-               : inst_is_unused(inst) && !inst->synonyms &&
-                     !annotation_of_kind(inst, SpvDecorationBuiltIn);
+    return inst->op == SpvOpVariable ? variable_may_go(inst)
+                                     : inst_is_unused(inst) && !inst->synonyms &&
+                                           !annotation_of_kind(inst, SpvDecorationBuiltIn);
 }
 
 static bool remove_unused_resource(struct step_context *cx, struct inst *site)
