@@ -120,8 +120,8 @@ static void a_module_over_budget_is_mutated_without_growing(void **state)
 
 static void fuel_ends_a_call(void **state)
 {
-    struct spvmut *mutator =
-        mutator_with((struct spvmut_options){.steps = "4000000000", .budget = "fuel=300"});
+    struct spvmut *mutator = mutator_with((struct spvmut_options){
+        .level = "equivalent", .steps = "4000000000", .budget = "fuel=300"});
     mutant_of(mutator, seed_named("defined-sort.comp.spv"), 0);
     assert_in_range(mutator->last.applied.count, 10, 300);
 }
