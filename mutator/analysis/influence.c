@@ -7,7 +7,6 @@
 #include "mutator/analysis/uniformity.h"
 #include "mutator/ir/accesses.h"
 #include "mutator/ir/decorations.h"
-#include "mutator/ir/known_buffer.h"
 
 enum {
     MOST_LOOKS = 600,
@@ -19,48 +18,6 @@ static bool may_look(struct influence *in)
 {
     in->has_failed |= ++in->looks > MOST_LOOKS;
     return !in->has_failed;
-}
-
-static bool is_atomic(const struct inst *inst)
-{
-    return inst->op >= SpvOpAtomicLoad && inst->op <= SpvOpAtomicXor;
-}
-
-static bool is_debug_info(const struct inst *inst)
-{
-    return inst->op == SpvOpExtInst &&
-           (inst_string_starts(operand(inst, 0), "NonSemantic.Shader") ||
-            inst_string_starts(operand(inst, 0), "OpenCL.DebugInfo"));
-}
-
-static bool is_derivative(const struct inst *inst)
-{
-    return inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse;
-}
-
-bool inst_only_reads(const struct inst *inst)
-{
-    return inst->op == SpvOpLoad || inst->op == SpvOpPhi || inst->op == SpvOpArrayLength ||
-           inst->op == SpvOpImageTexelPointer || inst->op == SpvOpPtrAccessChain ||
-           inst->op == SpvOpExpectKHR || inst_has_trait(inst, TRAIT_PURE) || is_derivative(inst) ||
-           (inst->op >= SpvOpSampledImage && inst->op <= SpvOpImageQuerySamples &&
-            inst->op != SpvOpImageWrite) ||
-           (inst->op >= SpvOpSDot && inst->op <= SpvOpSUDotAccSat) ||
-           (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap);
-}
-
-bool variable_holds_results(const struct inst *variable)
-{
-    return variable->words[0] == SpvStorageClassOutput
-               ? annotation_names(variable, GENERATED_PREFIX "results")
-               : decoration_literal_of(variable, SpvDecorationBinding) == RESULTS_BINDING &&
-                     decoration_literal_of(variable, SpvDecorationDescriptorSet) == KNOWN_SET;
-}
-
-bool pointer_leads_to_results(struct inst *pointer)
-{
-    const struct inst *variable = pointer_variable(pointer);
-    return variable && variable_holds_results(variable);
 }
 
 void influence_doom(struct influence *in, block_list blocks)
@@ -153,14 +110,6 @@ static bool reach_calls(struct influence *in, const struct function *function, u
     }
     return !(in->module->features & FEATURE_LINKAGE) &&
            !annotation_names(function_definition(function), GENERATED_PREFIX);
-}
-
-bool pointer_is_read_only(struct inst *pointer)
-{
-    const struct inst *variable = pointer_variable(pointer);
-    return variable && (variable->words[0] == SpvStorageClassPushConstant ||
-                        (variable->words[0] == SpvStorageClassUniform &&
-                         annotation_of_kind(type_pointee(variable->type), SpvDecorationBlock)));
 }
 
 /* It points to another element, which may be unset. In shared memory, that could be a race. */
@@ -272,7 +221,7 @@ static bool pass_use(struct influence *in, const struct use *use, bool is_spoile
 {
     struct inst *user = use->user;
     if (!user->block || is_fixed(user))
-        return is_debug_info(user);
+        return inst_is_debug_info(user);
     switch (user->op) {
     case SpvOpStore:
         reach(in, operand(user, 0), INFLUENCE_WRITTEN, is_spoiled);
@@ -299,12 +248,12 @@ static bool pass_use(struct influence *in, const struct use *use, bool is_spoile
     }
     if (inst_has_trait(user, TRAIT_PURE))
         return pass_operation(in, use, is_spoiled);
-    if (is_atomic(user))
+    if (inst_is_atomic(user))
         return pass_atomic(in, use);
     bool samples = user->op >= SpvOpImageSampleImplicitLod &&
                    user->op <= SpvOpImageSampleDrefExplicitLod && use_accepts_any_value(use);
-    if (!samples && !is_derivative(user) && !is_data_of_subgroup_operation(use))
-        return is_debug_info(user);
+    if (!samples && !inst_is_derivative(user) && !is_data_of_subgroup_operation(use))
+        return inst_is_debug_info(user);
     reach_value(in, user, true);
     return true;
 }
@@ -350,8 +299,8 @@ static bool follow_read(struct influence *in, const struct use *use, bool is_spo
     default:
         break;
     }
-    if (!inst_only_reads(user) && !is_atomic(user))
-        return is_debug_info(user);
+    if (!inst_only_reads(user) && !inst_is_atomic(user))
+        return inst_is_debug_info(user);
     if (inst_is_access_chain(user))
         return follow_reads(in, user, NULL, is_spoiled);
     if (type_pointee(user->type) || type_is_image_or_sampler(user->type))
@@ -454,7 +403,7 @@ static bool is_structure(const struct inst *inst)
 {
     return (inst->op >= SpvOpLoopMerge && inst->op <= SpvOpUnreachable && inst->op != SpvOpKill) ||
            inst->op == SpvOpFunctionParameter || inst->op == SpvOpVariable ||
-           inst->op == SpvOpAssumeTrueKHR || inst_is_line(inst) || is_debug_info(inst);
+           inst->op == SpvOpAssumeTrueKHR || inst_is_line(inst) || inst_is_debug_info(inst);
 }
 
 /* The calls that lead from the one that goes to an instruction. */
@@ -486,7 +435,7 @@ static bool remove_on_path(struct influence *in, struct inst *inst, const struct
         return false;
     if (inst->block && inst->block->dead)
         return true;
-    if (inst_is_memory_write(inst) || is_atomic(inst) || inst->op == SpvOpImageWrite) {
+    if (inst_is_memory_write(inst) || inst_is_atomic(inst) || inst->op == SpvOpImageWrite) {
         remove_write(in, operand(inst, 0), path);
         return true;
     }

@@ -5,6 +5,7 @@
  * with {module}, add every change, and call influence_is_harmless. */
 #pragma once
 
+#include "mutator/analysis/effects.h"
 #include "mutator/analysis/ranges.h"
 
 /* A value, or the memory behind a pointer, that changes. */
@@ -53,12 +54,3 @@ bool influence_is_harmless(struct influence *influence);
 bool influence_reaches(const struct influence *influence, const struct inst *value);
 /* Call it before the edit. */
 void influence_drop_facts(const struct influence *influence);
-
-/* Whether it reads, and does nothing else, though inst_has_no_effect may not say so. */
-bool inst_only_reads(const struct inst *inst);
-/* Whether it is one that new code stores its results in. Nothing is sure that is read from there.
- */
-bool variable_holds_results(const struct inst *variable);
-bool pointer_leads_to_results(struct inst *pointer);
-/* Whether it leads into a uniform block or the push constants. */
-bool pointer_is_read_only(struct inst *pointer);
