@@ -70,8 +70,8 @@ static void each_bound_holds_and_is_needed(void **state)
             assert_within(module, &mutator->budget);
         }
     }
-    struct spvmut *unbound =
-        mutator_with((struct spvmut_options){.steps = "600", .skip = "inline-call"});
+    struct spvmut *unbound = mutator_with(
+        (struct spvmut_options){.level = "equivalent", .steps = "600", .skip = "inline-call"});
     struct module *module = parsed(mutant_of(unbound, seed_named("defined-calls.comp.spv"), 0));
     assert_true(module->word_count * 4 > 5000 && module->bound > 300 && module->block_count > 24);
     assert_true(cost_of(module)->nesting > 2 && cost_of(module)->instructions > 1500);

@@ -6,6 +6,13 @@
 #include "mutator/ir/operations.h"
 #include "mutator/ir/types.h"
 
+struct inst *pointer_for_second_part(const struct inst *inst)
+{
+    bool splits = inst_is_glsl(inst) && inst->word_count == 4 &&
+                  (inst->words[1] == GLSLstd450Modf || inst->words[1] == GLSLstd450Frexp);
+    return splits ? operand(inst, 3) : NULL;
+}
+
 bool inst_is_atomic(const struct inst *inst)
 {
     return inst->op >= SpvOpAtomicLoad && inst->op <= SpvOpAtomicXor;

@@ -3,6 +3,8 @@
 
 #include "mutator/ir/module.h"
 
+/* The pointer that Modf or Frexp stores a part through; NULL for any other instruction. */
+struct inst *pointer_for_second_part(const struct inst *inst);
 bool inst_is_atomic(const struct inst *inst);
 bool inst_is_debug_info(const struct inst *inst);
 bool inst_is_derivative(const struct inst *inst);

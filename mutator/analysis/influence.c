@@ -248,6 +248,11 @@ static bool pass_use(struct influence *in, const struct use *use, bool is_spoile
     }
     if (inst_has_trait(user, TRAIT_PURE))
         return pass_operation(in, use, is_spoiled);
+    if (pointer_for_second_part(user)) {
+        reach(in, pointer_for_second_part(user), INFLUENCE_WRITTEN, true);
+        reach_value(in, user, true);
+        return true;
+    }
     if (inst_is_atomic(user))
         return pass_atomic(in, use);
     bool samples = user->op >= SpvOpImageSampleImplicitLod &&
@@ -258,10 +263,11 @@ static bool pass_use(struct influence *in, const struct use *use, bool is_spoile
     return true;
 }
 
-/* For two users of one variable. */
+/* For two users of one variable. A pointer with a stride may yet be moved to other elements. */
 static bool are_apart(const struct inst *a, const struct inst *b)
 {
-    if (!inst_is_access_chain(a) || !inst_is_access_chain(b))
+    if (!inst_is_access_chain(a) || !inst_is_access_chain(b) ||
+        (a->type->flags | b->type->flags) & INST_DECORATED)
         return false;
     uint64_t one;
     uint64_t other;
@@ -300,7 +306,7 @@ static bool follow_read(struct influence *in, const struct use *use, bool is_spo
         break;
     }
     if (!inst_only_reads(user) && !inst_is_atomic(user))
-        return inst_is_debug_info(user);
+        return inst_is_debug_info(user) || pointer_for_second_part(user);
     if (inst_is_access_chain(user))
         return follow_reads(in, user, NULL, is_spoiled);
     if (type_pointee(user->type) || type_is_image_or_sampler(user->type))
@@ -356,7 +362,7 @@ static bool follow_write(struct influence *in, struct inst *pointer, bool is_spo
     bool loads_image = pointer->op == SpvOpLoad && type_is_image_or_sampler(pointer->type);
     if (!loads_image && !inst_is_access_chain(pointer) && pointer->op != SpvOpCopyObject &&
         pointer->op != SpvOpSelect && pointer->op != SpvOpPhi &&
-        pointer->op != SpvOpImageTexelPointer)
+        pointer->op != SpvOpImageTexelPointer && pointer->op != SpvOpPtrAccessChain)
         return false;
     foreach_operand (use, pointer)
         if (type_pointee(use->value->type) || type_is_image_or_sampler(use->value->type))
@@ -435,8 +441,10 @@ static bool remove_on_path(struct influence *in, struct inst *inst, const struct
         return false;
     if (inst->block && inst->block->dead)
         return true;
-    if (inst_is_memory_write(inst) || inst_is_atomic(inst) || inst->op == SpvOpImageWrite) {
-        remove_write(in, operand(inst, 0), path);
+    bool writes = inst_is_memory_write(inst) || inst_is_atomic(inst) || inst->op == SpvOpImageWrite;
+    struct inst *written = writes ? operand(inst, 0) : pointer_for_second_part(inst);
+    if (written) {
+        remove_write(in, written, path);
         return true;
     }
     if (inst->op != SpvOpFunctionCall)

@@ -7,7 +7,8 @@ enum {
 static bool has_effect(const struct inst *inst)
 {
     return inst_writes_memory(inst) || inst->op == SpvOpAtomicLoad ||
-           inst->op == SpvOpFunctionCall || inst->op == SpvOpAssumeTrueKHR;
+           inst->op == SpvOpFunctionCall || inst->op == SpvOpAssumeTrueKHR ||
+           (inst->op == SpvOpExtInst && !inst_has_trait(inst, TRAIT_PURE));
 }
 
 /* Whether the variable is written elsewhere too; or, if `is_first`, all of it before the site. */
@@ -28,6 +29,8 @@ static bool has_other_write(struct module *module, const struct inst *variable, 
 static bool remove_effect(struct step_context *cx, struct inst *site)
 {
     struct module *module = cx->module;
+    if (site->op == SpvOpExtInst && !pointer_for_second_part(site))
+        return false;
     struct inst *variable = inst_writes_memory(site) ? pointer_variable(operand(site, 0)) : NULL;
     /* What is read from an unset variable would make results undefined, and so of no use. */
     if (variable && variable_is_internal(variable) && inst_is_memory_write(site) &&
