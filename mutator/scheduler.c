@@ -11,6 +11,8 @@ enum {
     TRIES_PER_FUEL = 16,
     OTHER_STEP_ONE_IN = 3,
     STATEMENT_TRIES = 16,
+    /* A statement adds as much as a dozen other steps, and a large module runs slowly. */
+    STATEMENT_WEIGHT_DIVISOR = 4,
     BREAKS_ONE_IN = 4, /* calls that may stay valid, and do not */
     BREAK_WORDS = 64,  /* what a break and its marker commonly add */
 };
@@ -32,7 +34,8 @@ struct size {
 void menu_add(struct arena *arena, struct menu *menu, const struct listed_step *listed)
 {
     for (uint32_t i = 0; i < listed->step->weight; i++) {
-        list_push(arena, &menu->of_effect[listed->step->effect], listed);
+        if (!listed->step->write || i % STATEMENT_WEIGHT_DIVISOR == 0)
+            list_push(arena, &menu->of_effect[listed->step->effect], listed);
         if (listed->step->write)
             list_push(arena, &menu->statements, listed);
     }

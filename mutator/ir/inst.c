@@ -80,8 +80,8 @@ static void encode(struct module *module, struct inst *inst, SpvOp op, struct ar
 
 struct inst *inst_create(struct module *module, SpvOp op, struct inst *type, struct args args)
 {
-    struct inst *inst = arena_zeroed(module->arena, struct inst, 1);
-    inst->type = type ? type : &module->nothing;
+    struct inst *inst = arena_array(module->arena, struct inst, 1);
+    *inst = (struct inst){.type = type ? type : &module->nothing};
     inst->type->typed_count++;
     if (op_has(op, OP_HAS_RESULT)) {
         inst->id = module->bound++;

@@ -3,6 +3,10 @@
 #include "mutator/ir/known_buffer.h"
 #include "mutator/ir/types.h"
 
+enum {
+    SPARE_SLOTS = 96 /* for what one step declares */
+};
+
 struct key {
     uint32_t op, count;
     const struct inst *type;
@@ -72,12 +76,18 @@ static void note_binding(struct module *module, struct inst *decoration)
     slots[slots[0] && !inst_is_removed(slots[0])] = decoration;
 }
 
+static bool is_crowded(const struct module *module, uint32_t more)
+{
+    return module->interned.count + more >= module->interned.mask / 4 * 3;
+}
+
 /* Enters the declarations that were added since the last look. */
 static void catch_up(struct module *module)
 {
     uint32_t pending = module->globals.count - module->interned.scanned;
-    if (module->interned.count + pending >= module->interned.mask / 4 * 3) {
-        module->interned.mask = UINT32_MAX >> __builtin_clz(module->globals.count * 3 / 2 + 16);
+    if (is_crowded(module, pending)) {
+        module->interned.mask =
+            UINT32_MAX >> __builtin_clz(module->globals.count * 3 / 2 + SPARE_SLOTS);
         module->interned.slots =
             arena_zeroed(module->arena, struct inst *, module->interned.mask + 1);
         memset(module->interned.bindings, 0, sizeof module->interned.bindings);
@@ -110,12 +120,18 @@ struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct a
     for (uint32_t i = 0; i < args.count; i++)
         words[i] = args.at[i].value ? args.at[i].value->id : args.at[i].literal;
 
-    catch_up(module);
-    struct inst *inst =
-        *find_slot(module, (struct key){op, args.count, type ? type : &module->nothing, words});
-    if (!inst || inst_is_removed(inst)) {
-        inst = declare_anew(module, op, type, args);
-        type_measure(module, inst);
+    if (module->interned.scanned != module->globals.count || !module->interned.slots)
+        catch_up(module);
+    struct inst **slot =
+        find_slot(module, (struct key){op, args.count, type ? type : &module->nothing, words});
+    if (*slot && !inst_is_removed(*slot))
+        return *slot;
+    struct inst *inst = declare_anew(module, op, type, args);
+    type_measure(module, inst);
+    if (!is_crowded(module, 1) && can_be_shared(inst)) {
+        module->interned.count += !*slot;
+        module->interned.scanned++;
+        *slot = inst;
     }
     return inst;
 }

@@ -70,7 +70,7 @@ struct step {
     enum level level;
     enum effect effect;
     enum scope scope;
-    uint32_t weight; /* among the steps of the same effect */
+    uint32_t weight; /* among the steps of the same effect; for a statement, among statements */
     /* It makes an analysis start over, so a large module gets it less often in proportion. */
     bool is_costly;
 

@@ -17,15 +17,36 @@ struct sweep {
     struct inst *element;
     uint32_t count, rank, length;
     bool is_aligned; /* most subscripts are bare counters, so that most loops may be fused */
+    bool is_coupled; /* subscripts mix counters, and an offset that is only known at run time */
+    struct scoped_value offset;
     struct counted_loop loops[MOST_RANK];
 };
 
+/* Just the first, if the sum would have more than `length` values. */
+static struct scoped_value write_sum(struct writer *w, struct scoped_value first,
+                                     struct scoped_value second, uint32_t length)
+{
+    struct range_of_integers *range = &first.known.range;
+    if (range->span >= length || second.known.range.span >= length - range->span)
+        return first;
+    first.value = build(&w->b, SpvOpIAdd, first.value->type, ID(first.value), ID(second.value));
+    range->first += second.known.range.first;
+    range->span += second.known.range.span;
+    return first;
+}
+
 static struct inst *write_subscript(struct writer *w, const struct sweep *sweep, uint32_t dimension)
 {
-    uint32_t loop = one_in(w->cx, 5) ? pick_below(w->cx, sweep->rank) : dimension;
+    uint32_t loop =
+        one_in(w->cx, sweep->is_coupled ? 1 : 5) ? pick_below(w->cx, sweep->rank) : dimension;
     struct scoped_value count = sweep->loops[loop].count;
     if (sweep->is_aligned && !one_in(w->cx, 6))
         return count.value;
+    if (sweep->is_coupled && one_in(w->cx, 2))
+        count = write_sum(w, count,
+                          sweep->rank > 1 && !one_in(w->cx, 3) ? sweep->loops[!loop].count
+                                                               : sweep->offset,
+                          sweep->length);
     if (count.known.range.span < sweep->length && !one_in(w->cx, 10))
         return write_affine_index(w, count, sweep->length);
     return constant_splat(w->module, count.value->type, pick_below(w->cx, sweep->length));
@@ -75,7 +96,8 @@ static void write_neighbours(struct writer *w, struct sweep *sweep)
     for (uint32_t n = 0; n < loops && (n < 2 || writer_has_room(w)); n++) {
         for (uint32_t i = 0; i < sweep->rank; i++) {
             if (!n || one_in(w->cx, 5)) {
-                uint32_t steps = 2 + pick_below(w->cx, sweep->length - 1);
+                uint32_t steps = 2 + pick_below(w->cx, sweep->is_coupled ? sweep->length / 2
+                                                                         : sweep->length - 1);
                 shapes[i] = pick_canonical_loop(w, steps, sweep->is_aligned || one_in(w->cx, 2));
             }
             counted_loop_begin(w, &sweep->loops[i], shapes[i]);
@@ -142,8 +164,9 @@ static bool add_array_loops(struct writer *w)
     if (most < LEAST_LENGTH || w->at.statements > 1)
         return false;
     struct sweep sweep = {.count = 1 + pick_below(w->cx, MOST_ARRAYS)};
-    sweep.rank = most >= (MOST_SIDE + 1) * (MOST_SIDE + 1) - 1 && one_in(w->cx, 4) ? 2 : 1;
+    sweep.rank = most >= (MOST_SIDE + 1) * (MOST_SIDE + 1) - 1 && one_in(w->cx, 3) ? 2 : 1;
     sweep.is_aligned = one_in(w->cx, 3);
+    sweep.is_coupled = !sweep.is_aligned && one_in(w->cx, 2);
     uint32_t longest = sweep.rank > 1 ? MOST_SIDE : most < MOST_LENGTH ? most : MOST_LENGTH;
     sweep.length = LEAST_LENGTH + pick_below(w->cx, longest - LEAST_LENGTH + 1);
     uint32_t repeats = (sweep.length + 1) * (sweep.rank > 1 ? sweep.length + 1 : 1);
@@ -151,6 +174,10 @@ static bool add_array_loops(struct writer *w)
         return false;
     struct writer_scope scope = scope_open(w);
     write_arrays(w, &sweep);
+    sweep.offset.known = integer_within(0, 1);
+    if (sweep.is_coupled)
+        sweep.offset.value =
+            write_value(w, type_of_kind(w, KIND_S32), sweep.offset.known, DEPTH_OPAQUE);
     write_neighbours(w, &sweep);
     observe_arrays(w, &sweep);
     scope_close(w, scope);

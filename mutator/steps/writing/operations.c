@@ -3,6 +3,7 @@
 
 enum {
     MOST_TRIES = 1024,
+    UNGUARDED_ONE_IN = 32,
     IGNORES_HABITS_AFTER = 128,
     CORE_ROWS = SpvOpBitCount + 1 - SpvOpConvertFToU + 1, /* and OpTranspose */
     GLSL_ROWS = OPERATION_COUNT - GLSL_OPERATIONS,
@@ -56,7 +57,7 @@ static const struct operation *pick_operation(struct writer *w, const struct bin
 {
     uint32_t remembered =
         w->recent.count < COUNT_OF(w->recent.at) ? w->recent.count : COUNT_OF(w->recent.at);
-    if (remembered && one_in(w->cx, 4)) {
+    if (remembered && pick_below(w->cx, 8) < w->habits.repetitions) {
         const struct operation *operation = w->recent.at[pick_below(w->cx, remembered)];
         if (fits(w, &operation->rule, binding, demand))
             return operation;
@@ -68,8 +69,11 @@ static const struct operation *pick_operation(struct writer *w, const struct bin
               : row < CORE_ROWS ? SpvOpConvertFToU + row - 1
                                 : GLSL_OPERATIONS + row - CORE_ROWS;
         const struct type_rule *rule = &operation_table[row].rule;
-        if (bits % MOST_RULE_WEIGHT < rule->weight && fits(w, rule, binding, demand) &&
-            (w->habits.operations >> row % 61 & 1 || tries > IGNORES_HABITS_AFTER))
+        /* Most rows fail here, and one branch that is seldom taken costs less than three. */
+        uint64_t is_drawn = (uint64_t)(bits % MOST_RULE_WEIGHT < rule->weight) &
+                            (uint64_t)rule->result_kinds >> binding->kind &
+                            (tries > IGNORES_HABITS_AFTER ? 1 : w->habits.operations >> row % 64);
+        if (is_drawn && fits(w, rule, binding, demand))
             return w->recent.at[w->recent.count++ % COUNT_OF(w->recent.at)] = &operation_table[row];
     }
     return NULL;
@@ -121,6 +125,14 @@ static struct inst *write_pair(struct writer *w, uint32_t row, struct inst *type
     return build_extract(&w->b, pair, other == type && one_in(w->cx, 2));
 }
 
+/* Out of its domain, an operand spoils one result, and a compiler must still survive it. */
+static enum operand_guard pick_guard(struct writer *w, enum operand_guard guard,
+                                     struct demand demand)
+{
+    bool may_drop = !demand.is_sure && !w->offered.count && !guard_protects_behaviour(guard);
+    return may_drop && one_in(w->cx, UNGUARDED_ONE_IN) ? GUARD_NONE : guard;
+}
+
 /* NULL if none will do. A constant that would need a guard does not. */
 static struct inst *take_offered(struct writer *w, struct inst *type, struct demand demand)
 {
@@ -164,8 +176,8 @@ struct inst *write_operation(struct writer *w, struct inst *type, struct demand 
     struct args args = args_new(w->module, count);
     for (uint32_t i = 0; i < count; i++) {
         struct inst *wanted = operand_type(w, rule->operands[i], &binding);
-        struct demand own =
-            demand_for_operand(demand, type, rule->operands[i].guard, wanted, pivot);
+        struct demand own = demand_for_operand(
+            demand, type, pick_guard(w, rule->operands[i].guard, demand), wanted, pivot);
         uint32_t own_depth = i == main ? depth - 1 : pick_side_depth(w, depth);
         struct inst *value = take_offered(w, wanted, own);
         args_add(&args, ID(value ? value : write_value(w, wanted, own, own_depth)));

@@ -29,12 +29,14 @@ static struct habits pick_habits(struct step_context *cx)
         random.state = cx->theme;
     static const uint8_t constants[] = {2, 4, 4, 6, 6, 6, 7, 8};
     static const uint8_t composites[] = {0, 0, 0, 1, 1, 2, 4, 7};
+    static const uint8_t repetitions[] = {1, 2, 4, 6};
     uint64_t bits = random_bits(&random);
     return (struct habits){.operations = cx->theme ? cx->theme : random_bits(&random),
                            .kinds = pick_kinds(cx),
                            .constants = constants[bits % 8],
                            .composites = composites[bits >> 3 & 7],
                            .vectors = (uint8_t)(bits >> 6 & 7),
+                           .repetitions = repetitions[bits >> 19 & 3],
                            .specializes = !(bits >> 9 & 7),
                            .relaxes = !(bits >> 12 & 15),
                            .forbids_contraction = !(bits >> 16 & 7)};

@@ -11,6 +11,7 @@ struct habits {
     uint8_t constants;   /* of 8 leaves, how many are constants */
     uint8_t composites;  /* of 8 operations, how many build composites or take them apart */
     uint8_t vectors;     /* of 8 new types, how many are no scalars */
+    uint8_t repetitions; /* of 8 operations, how many are one that it has just used */
     bool specializes, relaxes, forbids_contraction;
 };
 
