@@ -78,6 +78,11 @@ static void random_graphs_keep_their_paths_within_any_nesting(void **state)
         struct graph graph = random_graph(&arena, &random, size, seed % 2);
         struct graph_trial trial = assert_walks(&graph, seed, FEWEST_STRUCTURE_LEVELS + seed % 13);
         assert_true(trial.structure.blocks.count <= 8 * size);
+        /* spirv-val 2023.1 mistakes the depth of such a block. */
+        for (uint32_t i = 0; i < trial.structure.blocks.count; i++) {
+            const struct structured_block *merge = trial.structure.blocks.at[i]->merge;
+            assert_false(merge && merge->continue_target == merge);
+        }
         irreducible += trial.structure.is_irreducible;
         arena_reset(&arena);
     }

@@ -422,9 +422,10 @@ static struct flow write_vertex(struct writer *writer, const struct scope *scope
 static struct flow write_loop(struct writer *writer, const struct scope *scope,
                               struct structured_block *before, const struct cycle *cycle)
 {
-    /* A key must not be set again on each trip, and only a join can set none. */
-    bool may_head =
-        before->sources > 1 && !before->merge && before->node == NO_NODE && rarely(writer);
+    /* A key must not be set again on each trip, and only a join can set none. spirv-val 2023.1
+     * refuses a break from a switch to a merge block that is its own continue target. */
+    bool may_head = before->sources > 1 && !before->merge && before->node == NO_NODE &&
+                    cycle->latch != cycle->header && rarely(writer);
     struct structured_block *header = may_head ? before : next_block(writer, scope, before);
     struct flow merge = {header->merge = new_block(writer)};
     struct flow next = {cycle->latch == cycle->header ? header : new_block(writer)};
