@@ -49,7 +49,7 @@ static void add_targets(block_list *blocks, const struct inst *inst, const struc
     }
 }
 
-static block_list at_most_from(struct block *start, const struct block *stop, uint32_t most)
+block_list blocks_from_at_most(struct block *start, const struct block *stop, uint32_t most)
 {
     block_list blocks = {0};
     start->mark = module_new_mark(block_module(start));
@@ -66,7 +66,7 @@ static block_list at_most_from(struct block *start, const struct block *stop, ui
 
 block_list blocks_from(struct block *start, const struct block *stop)
 {
-    return at_most_from(start, stop, MAX_REGION_BLOCKS);
+    return blocks_from_at_most(start, stop, MAX_REGION_BLOCKS);
 }
 
 /* Whether every branch or merge instruction that names the block is in a marked block, or none. */
@@ -98,7 +98,7 @@ block_list closed_region(struct block *head, const struct block *tail)
 block_list construct_region(struct block *header, uint32_t most)
 {
     const struct block *merge = merge_block_of(header);
-    return if_closed(at_most_from(header, merge, most), merge, block_is_loop_header(header));
+    return if_closed(blocks_from_at_most(header, merge, most), merge, block_is_loop_header(header));
 }
 
 struct use *phi_entry_from(const struct inst *phi, const struct block *source)

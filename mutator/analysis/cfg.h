@@ -75,6 +75,7 @@ enum {
     MAX_REGION_BLOCKS = 48
 };
 block_list blocks_from(struct block *start, const struct block *stop);
+block_list blocks_from_at_most(struct block *start, const struct block *stop, uint32_t most);
 
 /* As blocks_from, but empty unless the only way in is `head` and the only way on is `tail`. */
 block_list closed_region(struct block *head, const struct block *tail);

@@ -183,6 +183,10 @@ static const struct removal_case {
      "OpStore %slot %s\n" BARRIER "%l = OpLoad %uint %slot"},
     {"a second barrier there", "remove-barrier", NULL, SpvOpControlBarrier, true,
      "OpStore %slot %s\n" BARRIER BARRIER "%l = OpLoad %uint %slot"},
+    {"a tail with a barrier", "remove-tail", NULL, SpvOpControlBarrier, true,
+     "OpStore %slot %s\n" ONE_TRIP(BARRIER) "%l = OpLoad %uint %slot\n" DIVIDE_BY("%l")},
+    {"a tail with the last result", "remove-tail", "original", SpvOpStore, false,
+     "OpStore %first %s"},
     {"a guard", "simplify-value", NULL, SpvOpBitwiseAnd, false,
      MASKED("%3u", "%1u") INDEX_BY("%m")},
 };

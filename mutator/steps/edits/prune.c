@@ -32,7 +32,7 @@ inst_list writes_through(struct module *module, const struct inst *pointer)
     return writes;
 }
 
-void prune_note_needs(struct module *module, struct inst *inst, inst_list *work)
+static void note_needs(struct module *module, struct inst *inst, inst_list *work)
 {
     list_push(module->scratch, work, inst->type);
     list_push(module->scratch, work, original_of(inst));
@@ -45,7 +45,7 @@ void prune_note_needs(struct module *module, struct inst *inst, inst_list *work)
 
 static void take_out(struct module *module, struct inst *inst, inst_list *work)
 {
-    prune_note_needs(module, inst, work);
+    note_needs(module, inst, work);
     inst_remove(module, inst);
 }
 
@@ -84,6 +84,19 @@ void prune_inst(struct module *module, struct inst *inst)
 {
     inst_list work = {0};
     take_out(module, inst, &work);
+    prune_unneeded(module, work);
+}
+
+void prune_and_branch(struct module *module, inst_list going, struct inst *terminator, SpvOp op,
+                      struct args args)
+{
+    inst_list work = {0};
+    note_needs(module, terminator, &work);
+    for (uint32_t i = 0; i < going.count; i++)
+        note_needs(module, going.at[i], &work);
+    inst_rewrite(module, terminator, op, args);
+    while (going.count)
+        inst_remove(module, going.at[--going.count]);
     prune_unneeded(module, work);
 }
 

@@ -7,8 +7,10 @@
 /* Removes those that nothing needs, then what only they needed, and the stores to variables that
  * only they read. Unlike remove_with_operands, it takes any read of a resource too. */
 void prune_unneeded(struct module *module, inst_list work);
-/* Adds what it needs to `work`, before it goes. */
-void prune_note_needs(struct module *module, struct inst *inst, inst_list *work);
+/* Removes them all, rewrites the terminator, and then removes what only they needed. Each block's
+ * instructions must be in order. The caller must then say that control flow has changed. */
+void prune_and_branch(struct module *module, inst_list going, struct inst *terminator, SpvOp op,
+                      struct args args);
 /* Removes it whatever it does, and then what only it needed. */
 void prune_inst(struct module *module, struct inst *inst);
 

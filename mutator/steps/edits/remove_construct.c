@@ -87,16 +87,9 @@ static void remove_blocks(struct module *module, block_list doomed, struct block
             if (inst != header->label && inst != header->last)
                 list_push(module->scratch, &going, inst);
 
-    inst_list work = {0};
-    prune_note_needs(module, header->last, &work);
-    for (uint32_t i = 0; i < going.count; i++)
-        prune_note_needs(module, going.at[i], &work);
-    inst_rewrite(module, header->last, SpvOpBranch, ARGS(ID(merge->label)));
-    while (going.count)
-        inst_remove(module, going.at[--going.count]);
+    prune_and_branch(module, going, header->last, SpvOpBranch, ARGS(ID(merge->label)));
     header->trips = 0;
     region_edited(header, merge);
-    prune_unneeded(module, work);
 }
 
 static bool remove_construct(struct step_context *cx, struct inst *site)
