@@ -26,6 +26,7 @@ int command_mutate(int argc, const char **argv);
 int command_replay(int argc, const char **argv);
 int command_run(int argc, const char **argv);
 int command_steps(int argc, const char **argv);
+int command_triage(int argc, const char **argv);
 
 __attribute__((noreturn)) void end_command(enum exit_status status);
 /* Prints the message, and exits with EXIT_BAD_INPUT. */

@@ -19,6 +19,7 @@ static const struct command {
     {"generate", "write a new compute module", command_generate},
     {"replay", "make a mutant again, from the log of its steps", command_replay},
     {"mark", "set how the harnesses test a module", command_mark},
+    {"triage", "turn another campaign's crash files into reduced findings", command_triage},
     {"steps", "list the steps", command_steps},
 };
 

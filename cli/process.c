@@ -35,6 +35,11 @@ bool was_interrupted(void)
     return interrupted;
 }
 
+void forget_interrupts(void)
+{
+    interrupted = 0;
+}
+
 pid_t process_fork(const char *log)
 {
     fflush(NULL);

@@ -14,6 +14,8 @@ enum {
 /* Makes Ctrl-C and SIGTERM end every wait, instead of the program. */
 void catch_interrupts(void);
 bool was_interrupted(void);
+/* For the work that follows an interrupt, which the next one cuts short. */
+void forget_interrupts(void);
 
 /* Returns 0 in the child, whose output goes to `log`. */
 pid_t process_fork(const char *log);

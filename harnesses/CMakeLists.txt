@@ -15,7 +15,7 @@ target_link_libraries(spvmut-interpreter PUBLIC spvmut-internal m)
 target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-errno)
 
 add_library(spvmut-harness STATIC
-  crash_log.c
+  crash_log.c recovery.c suppression.c tally.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
   oracles/validator.c
   oracles/difference_images.c oracles/driver.c targets/driver_results.c
@@ -77,7 +77,7 @@ find_file(SPVMUT_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl HINTS ENV A
 # Adds NAME for libFuzzer and NAME-afl for AFL++, from fuzz_TARGET.c and any further sources.
 function(spvmut_add_harness name target)
   set(folder "${PROJECT_SOURCE_DIR}/harnesses")
-  set(sources "${folder}/fuzz_${target}.c" "${folder}/feedback.c" ${ARGN})
+  set(sources "${folder}/fuzz_${target}.c" "${folder}/entry.c" "${folder}/feedback.c" ${ARGN})
   set(library spvmut-harness)
   if(target STREQUAL vulkan)
     set(library spvmut-workers)

@@ -6,7 +6,8 @@
 #include "harnesses/targets/spirv_tools.h"
 
 enum {
-    FEEDBACK_FEATURES = 1 << 15
+    FEEDBACK_FEATURES = 1 << 15,
+    FEEDBACK_MAPS = 2
 };
 
 /* A harness that gets coverage from another process has this many more, after those. */
@@ -22,5 +23,12 @@ void feedback_note_input(struct words module, bool is_taken);
 void feedback_note_change(const char *passes, struct words before, struct words after);
 void feedback_note_text(const char *text);
 
-/* Each engine has its own, in feedback_ENGINE.c. */
+/* Counters that the engine reads after a run. */
+struct feedback_map {
+    uint8_t *counters;
+    size_t size;
+};
+
+/* Each engine has its own of these, in feedback_ENGINE.c. A map may be empty. */
 void feedback_hit(uint32_t feature);
+struct feedback_map feedback_map(uint32_t index);

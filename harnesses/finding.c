@@ -1,6 +1,8 @@
 #include "harnesses/finding.h"
 
 #include "harnesses/support/files.h"
+#include "harnesses/suppression.h"
+#include "harnesses/tally.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -16,11 +18,19 @@ enum {
     FINDING_FORMAT = 1
 };
 
-static char *path_of(const char *folder, const struct finding *finding, const char *rest)
+char *finding_name(const struct finding *finding)
 {
     XXH64_hash_t hash = XXH3_64bits(finding->signature, strlen(finding->signature));
-    return format("%s/%s-%s-%012llx%s", folder, finding->target, finding->kind,
-                  (unsigned long long)(hash >> 16), rest);
+    return format("%s-%s-%012llx", finding->target, finding->kind,
+                  (unsigned long long)(hash >> 16));
+}
+
+static char *path_of(const char *folder, const struct finding *finding, const char *rest)
+{
+    char *name = finding_name(finding);
+    char *path = format("%s/%s%s", folder, name, rest);
+    free(name);
+    return path;
 }
 
 bool finding_is_news(const char *folder, const struct finding *finding)
@@ -58,6 +68,8 @@ static char *to_json(const struct finding *finding)
                   "target", finding->target, "signature", json_ascii(finding->signature), "flags",
                   flags, "env", settings->env, "inputs", (json_int_t)settings->inputs, "detail",
                   json_ascii(finding->detail));
+    if (finding->count)
+        json_object_set_new(object, "count", json_integer((json_int_t)finding->count));
     if (finding->rule)
         json_object_set_new(object, "rule", json_string(finding->rule));
     if (finding->driver)
@@ -79,14 +91,12 @@ static bool write_in(const char *folder, const char *name, const void *data, siz
     return written;
 }
 
-bool finding_store(const char *folder, const struct finding *finding)
+static bool store_as(const char *folder, const struct finding *finding, const char *suffix)
 {
-    if (!finding_is_news(folder, finding))
-        return true;
     struct words module = finding->test->module;
     struct words variant = finding->variant;
     char *draft = format("%s/.draft-%d", folder, getpid());
-    char *path = path_of(folder, finding, "");
+    char *path = path_of(folder, finding, suffix);
     char *json = to_json(finding);
     bool stored = make_directories(draft) &&
                   write_in(draft, "module.spv", module.at, module.count * sizeof(uint32_t)) &&
@@ -106,10 +116,46 @@ bool finding_store(const char *folder, const struct finding *finding)
     return stored;
 }
 
+bool finding_store(const char *folder, const struct finding *finding)
+{
+    return !finding_is_news(folder, finding) || store_as(folder, finding, "");
+}
+
+bool finding_store_case(const char *folder, const struct finding *finding)
+{
+    struct words module = finding->test->module;
+    char suffix[32];
+    snprintf(suffix, sizeof suffix, ".%016llx",
+             (unsigned long long)XXH3_64bits(module.at, module.count * sizeof *module.at));
+    return store_as(folder, finding, suffix);
+}
+
+static uint64_t key_of(const struct finding *finding)
+{
+    char *name = finding_name(finding);
+    uint64_t key = XXH3_64bits(name, strlen(name));
+    free(name);
+    return key;
+}
+
+bool finding_pass_over(const char *folder, const struct finding *finding)
+{
+    return tally_ledger() ? tally_pass_over(key_of(finding)) : !finding_is_news(folder, finding);
+}
+
+static bool store_for_harness(const char *folder, struct finding finding)
+{
+    if (!tally_ledger())
+        return finding_store(folder, &finding);
+    finding.count = tally_sighting(key_of(&finding));
+    return !finding.count || finding_store_case(folder, &finding);
+}
+
 void finding_report(const struct finding *finding)
 {
     const char *folder = getenv(FINDINGS_VARIABLE);
-    if (folder && *folder && finding_store(folder, finding))
+    if (suppression_hides(finding->signature) ||
+        (folder && *folder && store_for_harness(folder, *finding)))
         return;
     char *json = to_json(finding);
     fprintf(stderr, "spirv-mutate: finding: %s", json);

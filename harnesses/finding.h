@@ -16,6 +16,7 @@ struct finding {
     const struct test_case *test;
     struct words variant; /* the module that it was compared with, if any */
     const char *rule;     /* the step that broke the module, if any */
+    uint64_t count;       /* of the cases that it stands for, or 0 if nobody counts */
 
     const char *driver, *driver_version; /* NULL unless a driver is to blame */
     const char *on;                      /* the drivers that `check` needs to show it */
@@ -23,12 +24,21 @@ struct finding {
     bool (*attach)(const char *folder, const struct finding *finding);
 };
 
+/* Its folder's, from the target, kind and signature. The caller frees it. */
+char *finding_name(const struct finding *finding);
+
 /* Whether the folder lacks this signature, or has it only with a larger module. */
 bool finding_is_news(const char *folder, const struct finding *finding);
 /* Stores it if it is news. A reader never sees half a finding. */
 bool finding_store(const char *folder, const struct finding *finding);
+/* Stores it beside other cases of its signature, for a hunt to sort. */
+bool finding_store_case(const char *folder, const struct finding *finding);
 
-/* For a harness: stores it if it can, and otherwise prints it and aborts, which any engine sees. */
+/* For a harness, before a costly confirmation: if finding_report would not store it, this counts
+ * it in that function's place and returns true. */
+bool finding_pass_over(const char *folder, const struct finding *finding);
+/* For a harness: stores it if it can, and otherwise prints it and aborts, which any engine sees.
+ * A suppressed finding is dropped. */
 void finding_report(const struct finding *finding);
 
 /* The first line of a message, with N for each id or other number, so that it suits a signature. */

@@ -23,7 +23,7 @@ static bool goes_wrong(const struct test_case *test, void *found)
     return verdict.kind;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int harness_run(const uint8_t *data, size_t size)
 {
     struct test_case test = test_case_read(data, size);
     struct verdict verdict;

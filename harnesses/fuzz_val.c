@@ -81,7 +81,7 @@ static void note_message(const struct test_case *test, const char *flags)
     feedback_note_text(why.text);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int harness_run(const uint8_t *data, size_t size)
 {
     uint32_t oracles = chosen_oracles();
     struct test_case test = test_case_read(data, size);

@@ -76,7 +76,7 @@ static void test_drivers(struct panel *panel, const struct test_case *test)
         memset(panel->workers[i].coverage, 0, WORKER_COVERAGE_BYTES);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int harness_run(const uint8_t *data, size_t size)
 {
     static double last_end;
     last_end = last_end > 0 ? last_end : now();

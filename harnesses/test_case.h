@@ -1,10 +1,9 @@
 /* An engine's input, as a module and the settings that it carries. */
 #pragma once
 
+#include "harnesses/entry.h"
 #include "harnesses/targets/spirv_tools.h"
 #include "mutator/include/spvmut.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 struct test_case {
     struct words module; /* in the host's byte order */

@@ -5,11 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OUTPUT "afl"
+#define EMPTY_CORPUS WORK "/empty-corpus"
 
-enum {
-    MAX_STATS_BYTES = 1 << 16
-};
+/* AFL++ wants one input at least. The mutator makes new modules from one that is none. */
+static const char *seed_folder(void)
+{
+    if (count_files(CORPUS))
+        return CORPUS;
+    make_directories(EMPTY_CORPUS);
+    write_output(EMPTY_CORPUS "/none", (struct spvmut_bytes){(const uint8_t *)"none", 4});
+    return EMPTY_CORPUS;
+}
 
 static void start(struct campaign *campaign, uint32_t seconds)
 {
@@ -28,12 +34,13 @@ static void start(struct campaign *campaign, uint32_t seconds)
         "MSAN_OPTIONS",
         NULL,
     };
+    const char *seeds = seed_folder();
     for (uint32_t job = 0; job < campaign->jobs; job++) {
         char *name = format("job%u", job);
         char *timeout = format("%u000", campaign->timeout);
         char *log = engine_log(job);
         const char *const argv[] = {
-            "afl-fuzz", job ? "-S" : "-M", name, "-i",        CORPUS, "-o", OUTPUT,
+            "afl-fuzz", job ? "-S" : "-M", name, "-i",        seeds, "-o", AFL_OUTPUT,
             "-t",       timeout,           "--", AFL_HARNESS, NULL};
         campaign->processes[campaign->process_count++] = process_start(argv, environment, log);
         free(log);
@@ -48,25 +55,4 @@ static void stop(const struct campaign *campaign)
         kill(campaign->processes[i], SIGINT);
 }
 
-static uint64_t read_statistic(const char *stats, const char *name)
-{
-    const char *line = stats ? strstr(stats, name) : NULL;
-    return line && strchr(line, ':') ? strtoull(strchr(line, ':') + 1, NULL, 10) : 0;
-}
-
-static void read_progress(const struct campaign *campaign, uint64_t *runs, uint64_t *corpus)
-{
-    for (uint32_t job = 0; job < campaign->jobs; job++) {
-        char *path = format(OUTPUT "/job%u/fuzzer_stats", job);
-        size_t size;
-        char *stats = read_file(path, MAX_STATS_BYTES, &size);
-        *runs += read_statistic(stats, "\nexecs_done ");
-        if (job == 0)
-            *corpus = read_statistic(stats, "\ncorpus_count ");
-        free(stats);
-        free(path);
-    }
-}
-
-const struct engine afl_engine = {"afl", OUTPUT "/*/{crashes,hangs}*/id*", start, stop,
-                                  read_progress};
+const struct engine afl_engine = {"afl", start, stop, AFL_OUTPUT "/job0/queue"};

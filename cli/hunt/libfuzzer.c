@@ -1,19 +1,15 @@
 /* libFuzzer in fork mode, which goes on past crashes. */
 #include "cli/hunt/campaign.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define CRASHES "crashes"
 
 static void start(struct campaign *campaign, uint32_t seconds)
 {
     char *jobs = format("-fork=%u", campaign->jobs);
-    char *time = format("-max_total_time=%u", seconds - 1);
+    char *time = format("-max_total_time=%u", seconds);
     char *timeout = format("-timeout=%u", campaign->timeout);
     char *log = engine_log(0);
-    make_directories(CRASHES);
     /* That schedule searches a list for each feature of each run. With the tens of thousands that
      * an instrumented driver gives, it takes longer than the driver. */
     const char *schedule = strcmp(campaign->target, "vulkan") ? "-entropic=1" : "-entropic=0";
@@ -40,23 +36,4 @@ static void stop(const struct campaign *campaign)
     free(path);
 }
 
-/* After each job comes a line such as "#1234: cov: 5 ft: 678 corp: 90 exec/s ...". */
-static void read_progress(const struct campaign *campaign, uint64_t *runs, uint64_t *corpus)
-{
-    char *path = engine_log(0);
-    FILE *log = fopen(path, "r");
-    char line[256];
-    while (log && fgets(line, sizeof line, log)) {
-        const char *count = strstr(line, " corp: ");
-        if (line[0] == '#' && count) {
-            *runs = strtoull(line + 1, NULL, 10);
-            *corpus = strtoull(count + strlen(" corp: "), NULL, 10);
-        }
-    }
-    if (log)
-        fclose(log);
-    free(path);
-}
-
-const struct engine libfuzzer_engine = {"libfuzzer", CRASHES "/{crash,timeout,oom,leak}-*", start,
-                                        stop, read_progress};
+const struct engine libfuzzer_engine = {"libfuzzer", start, stop, CORPUS};

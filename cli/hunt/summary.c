@@ -1,37 +1,68 @@
-#include "cli/hunt/campaign.h"
+#include "cli/hunt/summary.h"
+
+#include "cli/hunt/drivers.h"
 
 #include <ctype.h>
-#include <glob.h>
-#include <jansson.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     SIGNATURE_COLUMNS = 160
 };
 
-static void print_finding(const char *folder, const char *path)
+/* A signature may quote a module, and a terminal would obey its control characters. */
+static void print_plain(const char *text)
 {
-    json_t *finding = json_load_file(path, 0, NULL);
-    const char *kind = "unreadable";
-    const char *signature = "";
-    json_unpack(finding, "{ss ss}", "kind", &kind, "signature", &signature);
-    printf("  %-15s ", kind);
-    /* A signature may quote a module, and a terminal would obey its control characters. */
-    for (size_t i = 0; signature[i] && i < SIGNATURE_COLUMNS; i++)
-        putchar(isprint((unsigned char)signature[i]) ? signature[i] : '?');
-    printf("\n%18s%s/%.*s\n", "", folder, (int)(strrchr(path, '/') - path), path);
-    json_decref(finding);
+    for (size_t i = 0; text[i] && i < SIGNATURE_COLUMNS; i++)
+        putchar(isprint((unsigned char)text[i]) ? text[i] : '?');
 }
 
-size_t summarize_findings(const char *folder, bool list)
+static void print_finding(const char *folder, const struct item *item)
 {
-    glob_t findings;
-    if (glob(FINDINGS "/*/finding.json", 0, NULL, &findings) != 0)
-        return 0;
-    size_t count = findings.gl_pathc;
-    for (size_t i = 0; list && i < count; i++)
-        print_finding(folder, findings.gl_pathv[i]);
-    globfree(&findings);
-    return count;
+    printf("  %-15s ", item_text(item, "kind"));
+    print_plain(item_text(item, "signature"));
+    printf("\n%18s%s/%s (%" PRIu64 " seen, %zu bytes%s)\n", "", folder, item->path,
+           item_count(item), item->size, item_is_reduced(item) ? "" : ", not reduced");
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    const struct item *first = *(const struct item *const *)a;
+    const struct item *second = *(const struct item *const *)b;
+    int order = strcmp(item_text(first, "kind"), item_text(second, "kind"));
+    return order ? order : strcmp(item_text(first, "signature"), item_text(second, "signature"));
+}
+
+void print_summary(const struct campaign *campaign, const struct shelf *shelf,
+                   struct summary summary)
+{
+    const struct item **items = must(calloc(shelf_count(shelf, IN_FINDINGS) + 1, sizeof(void *)));
+    size_t count = 0;
+    size_t unreduced = 0;
+    for (const struct item *item = shelf->items; item; item = item->next)
+        if (item->place == IN_FINDINGS)
+            items[count++] = item;
+    qsort(items, count, sizeof(void *), compare_items);
+    for (size_t i = 0; i < count; i++) {
+        print_finding(campaign->folder, items[i]);
+        unreduced += !item_is_reduced(items[i]);
+    }
+    free(items);
+    if (campaign->panel && campaign->engine)
+        print_driver_statistics(campaign->panel);
+    if (shelf_count(shelf, IN_SUPPRESSED))
+        printf("Suppressed findings: %zu, in %s/" SUPPRESSED ".\n",
+               shelf_count(shelf, IN_SUPPRESSED), campaign->folder);
+    if (unreduced)
+        printf("Findings not reduced yet: %zu. The same command goes on with them.\n", unreduced);
+    if (summary.unexamined)
+        printf("%zu saved inputs still wait to be examined; the same command takes them up.\n",
+               summary.unexamined);
+    if (summary.has_report)
+        printf("The report is in %s/report.html.\n", campaign->folder);
+    else
+        printf("No report was written; 'spirv-mutate report' writes one for %s.\n",
+               campaign->folder);
 }

@@ -87,7 +87,7 @@ static bool conclude(const struct examination *e, struct round *round, uint32_t 
     struct driver_finding made;
     if (judgement.verdict.kind) {
         driver_finding_make(&made, comparison, driver, &judgement);
-        if (e->known && !finding_is_news(e->known, &made.finding))
+        if (e->known && finding_pass_over(e->known, &made.finding))
             return true;
         judgement = confirm(e, round, driver, &made);
     }

@@ -51,9 +51,8 @@ size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, u
     struct plugin *plugin = state;
     struct spvmut_bytes mutant;
     *out = data; /* AFL++ stops if this is NULL, even with no mutant */
-    spvmut_set_donor(plugin->engine.mutator, other, other_size);
-    if (!engine_succeeded(&plugin->engine, spvmut_fuzz(plugin->engine.mutator, data, size, max_size,
-                                                       plugin->seed++, &mutant)))
+    if (!engine_mutate(&plugin->engine, (struct spvmut_bytes){data, size},
+                       (struct spvmut_bytes){other, other_size}, max_size, plugin->seed++, &mutant))
         return 0;
     *out = (uint8_t *)mutant.data;
     return mutant.size;

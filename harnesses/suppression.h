@@ -1,0 +1,12 @@
+/* Known findings, as shell-style patterns on signatures. See docs/hunting.md. */
+#pragma once
+
+#include <stdbool.h>
+
+#define SUPPRESS_VARIABLE "SPVMUT_SUPPRESS"
+
+/* Takes the patterns of this file from now on. Ends the program if it cannot read it. */
+void suppression_load(const char *path);
+
+/* Unless a file was loaded, the variable names it. */
+bool suppression_hides(const char *signature);
