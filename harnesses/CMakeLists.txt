@@ -17,7 +17,7 @@ target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-er
 add_library(spvmut-harness STATIC
   crash_log.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
-  oracles/validator.c
+  oracles/validator.c oracles/tool.c targets/tool.c
   oracles/difference_images.c oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
