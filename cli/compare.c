@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/hunt/campaign.h"
+#include "cli/hunt/summary.h"
 #include "cli/results/file.h"
 #include "harnesses/oracles/driver_finding.h"
 
@@ -178,7 +178,7 @@ int command_compare(int argc, const char **argv)
     }
     printf("%zu results, %zu with a verdict, %zu that went wrong\n", totals.results, totals.judged,
            totals.findings);
-    summarize_findings(folder, true);
+    list_findings(folder);
     for (uint32_t i = 0; i < file_count; i++)
         fclose(files[i].stream);
     json_decref(versions);

@@ -30,4 +30,5 @@ void scratch_remove(void)
 {
     if (*folder)
         remove_tree(folder);
+    *folder = '\0';
 }

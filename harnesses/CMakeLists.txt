@@ -93,6 +93,6 @@ function(spvmut_add_harness name target)
   endif()
 endfunction()
 
-foreach(target opt val vulkan)
+foreach(target command opt val vulkan)
   spvmut_add_harness(fuzz-${target} ${target})
 endforeach()

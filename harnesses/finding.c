@@ -72,6 +72,10 @@ static char *to_json(const struct finding *finding)
         json_object_set_new(object, "count", json_integer((json_int_t)finding->count));
     if (finding->rule)
         json_object_set_new(object, "rule", json_string(finding->rule));
+    if (finding->command)
+        json_object_set_new(object, "command", json_string(finding->command));
+    if (finding->then)
+        json_object_set_new(object, "then", json_string(finding->then));
     if (finding->driver)
         json_object_update_new(
             object, json_pack("{so so so}", "driver", json_ascii(finding->driver), "driver_version",

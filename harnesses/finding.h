@@ -7,6 +7,9 @@
 
 /* With this set to a folder, harnesses store what their oracles find there, and carry on. */
 #define FINDINGS_VARIABLE "SPVMUT_FINDINGS"
+/* The target of fuzz-command. */
+#define COMMAND_VARIABLE "SPVMUT_COMMAND"
+#define THEN_VARIABLE "SPVMUT_THEN"
 
 struct finding {
     const char *kind, *target;
@@ -17,6 +20,8 @@ struct finding {
     struct words variant; /* the module that it was compared with, if any */
     const char *rule;     /* the step that broke the module, if any */
     uint64_t count;       /* of the cases that it stands for, or 0 if nobody counts */
+
+    const char *command, *then; /* NULL unless the target is a command; see targets/tool.h */
 
     const char *driver, *driver_version; /* NULL unless a driver is to blame */
     const char *on;                      /* the drivers that `check` needs to show it */

@@ -58,7 +58,7 @@ static void run_alone(struct rerun *rerun, const void *data, size_t size)
     struct own_path log = own_path("", ".log");
     struct own_path findings = own_path(FINDINGS_VARIABLE "=", "");
     const char *const argv[] = {HARNESS, timeout, "-artifact_prefix=" WORK "/", input.text, NULL};
-    const char *const environment[] = {findings.text, LEDGER_VARIABLE,
+    const char *const environment[] = {findings.text, LEDGER_VARIABLE, "TMPDIR=" WORK,
                                        rerun->names_frames ? NULL : "ASAN_OPTIONS=symbolize=0",
                                        "UBSAN_OPTIONS=symbolize=0", NULL};
     remove_tree(own_path("", "").text);

@@ -1,6 +1,7 @@
 #include "cli/hunt/options.h"
 
 #include "cli/hunt/drivers.h"
+#include "cli/hunt/tool.h"
 #include "harnesses/suppression.h"
 
 #include <signal.h>
@@ -38,5 +39,7 @@ struct campaign open_campaign(const struct campaign_options *given)
     signal(SIGXFSZ, SIG_IGN); /* a write then fails, as on a full disk */
     if (!strcmp(campaign.target, "vulkan"))
         campaign.panel = prepare_drivers(&campaign, given->drivers);
+    if (given->command)
+        prepare_tool(&campaign, given->command, given->then);
     return campaign;
 }

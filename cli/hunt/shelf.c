@@ -331,7 +331,7 @@ bool shelf_replace(struct shelf *shelf, struct item *source, const char *folder)
     return true;
 }
 
-void shelf_open(struct shelf *shelf)
+void shelf_read(struct shelf *shelf)
 {
     *shelf = (struct shelf){0};
     for (enum place place = 0; place < PLACES; place++) {
@@ -346,6 +346,11 @@ void shelf_open(struct shelf *shelf)
         globfree(&folders);
         free(pattern);
     }
+}
+
+void shelf_open(struct shelf *shelf)
+{
+    shelf_read(shelf);
     for (struct item *item = shelf->items; item; item = item->next)
         if (item->place != IN_WAITING && item->place != place_for(item))
             item_move(item, place_for(item));

@@ -29,6 +29,7 @@ struct shelf {
     struct item *items;
 };
 
+void shelf_read(struct shelf *shelf);
 /* Also moves findings in and out of SUPPRESSED, by today's patterns. */
 void shelf_open(struct shelf *shelf);
 void shelf_close(struct shelf *shelf);

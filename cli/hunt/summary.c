@@ -35,8 +35,8 @@ static int compare_items(const void *a, const void *b)
     return order ? order : strcmp(item_text(first, "signature"), item_text(second, "signature"));
 }
 
-void print_summary(const struct campaign *campaign, const struct shelf *shelf,
-                   struct summary summary)
+/* Returns how many of them are not reduced. */
+static size_t print_findings(const char *folder, const struct shelf *shelf)
 {
     const struct item **items = must(calloc(shelf_count(shelf, IN_FINDINGS) + 1, sizeof(void *)));
     size_t count = 0;
@@ -46,10 +46,27 @@ void print_summary(const struct campaign *campaign, const struct shelf *shelf,
             items[count++] = item;
     qsort(items, count, sizeof(void *), compare_items);
     for (size_t i = 0; i < count; i++) {
-        print_finding(campaign->folder, items[i]);
+        print_finding(folder, items[i]);
         unreduced += !item_is_reduced(items[i]);
     }
     free(items);
+    return unreduced;
+}
+
+size_t list_findings(const char *folder)
+{
+    struct shelf shelf;
+    shelf_read(&shelf);
+    print_findings(folder, &shelf);
+    size_t count = shelf_count(&shelf, IN_FINDINGS);
+    shelf_close(&shelf);
+    return count;
+}
+
+void print_summary(const struct campaign *campaign, const struct shelf *shelf,
+                   struct summary summary)
+{
+    size_t unreduced = print_findings(campaign->folder, shelf);
     if (campaign->panel && campaign->engine)
         print_driver_statistics(campaign->panel);
     if (shelf_count(shelf, IN_SUPPRESSED))
