@@ -14,6 +14,7 @@ static const struct command {
     {"check", "optimize one module, and compare what it computes before and after", command_check},
     {"run", "run a module or an Amber script", command_run},
     {"compare", "judge results that were recorded on other machines", command_compare},
+    {"report", "write a folder's findings as one HTML page", command_report},
     {"drivers", "list the Vulkan drivers, or print one's profile", command_drivers},
     {"mutate", "write a mutant of a module", command_mutate},
     {"generate", "write a new compute module", command_generate},

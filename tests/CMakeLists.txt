@@ -41,6 +41,11 @@ foreach(name amber check cli no_driver run)
   spvmut_add_test(${name} ${unittest} test_${name})
 endforeach()
 
+add_executable(describe-findings describe.c)
+target_link_libraries(describe-findings PRIVATE spvmut-cli)
+set_target_properties(describe-findings PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+spvmut_add_test(reports ${unittest} test_reports)
+
 add_library(planted-driver MODULE planted/driver.c)
 target_link_libraries(planted-driver PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 target_include_directories(planted-driver SYSTEM PRIVATE "${SPVMUT_SPIRV_HEADERS}")

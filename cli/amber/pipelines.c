@@ -5,6 +5,7 @@
 static void read_attachment(struct script *script, struct pipeline *pipeline)
 {
     pipeline->shader = take_named(script, &script->shaders, "shader");
+    pipeline->optimized = (struct words){0};
     pipeline->options = (struct program_options){.entry_point = "main", .nominal = true};
     if (take(script, "TYPE"))
         take_required(script, "compute");
@@ -81,6 +82,8 @@ static void read_contents(struct script *script, struct pipeline *pipeline)
             read_attachment(script, pipeline);
         else if (take(script, "BIND"))
             read_binding(script, pipeline);
+        else if (take(script, "SHADER_OPTIMIZATION"))
+            read_optimization(script, pipeline);
         else if (take(script, "SUBGROUP"))
             read_subgroup(script, pipeline);
         else
@@ -102,7 +105,7 @@ void read_derived_pipeline(struct script *script)
     take_required(script, "FROM");
     const struct pipeline *parent = take_named(script, &script->pipelines, "pipeline");
     *pipeline = (struct pipeline){pipeline->name, parent->shader, parent->options,
-                                  .subgroup_size = parent->subgroup_size};
+                                  parent->optimized, .subgroup_size = parent->subgroup_size};
     for (uint32_t i = 0; i < parent->buffers.count; i++)
         bind(script, pipeline, parent->buffers.at[i]);
     read_contents(script, pipeline);
@@ -124,6 +127,22 @@ static void keep_results(struct script *script, const struct pipeline *pipeline,
     }
 }
 
+/* Replaces a defined outcome by the optimized shader's. What becomes undefined there may pass on a
+ * device by luck, but is the optimizer's fault. */
+static void run_optimized(struct script *script, const struct pipeline *pipeline,
+                          struct arena *arena, struct launch launch, struct outcome *outcome)
+{
+    struct program *program = arena_zeroed(arena, struct program, 1);
+    program_load(program, arena, pipeline->optimized.at, pipeline->optimized.count,
+                 &pipeline->options);
+    launch.lenient = !script->driver;
+    struct outcome optimized = program_run(arena, program, &launch);
+    struct difference difference = compare_outcomes(outcome, &optimized);
+    if (difference.kind && difference.kind != DIFFERENCE_VALUE)
+        script_conclude(script, EXIT_FINDING, "after optimization, %s", difference.how.text);
+    *outcome = optimized;
+}
+
 static void dispatch(struct script *script, const struct pipeline *pipeline, struct launch *launch)
 {
     struct arena arena = {.out_of_memory = script->arena.out_of_memory};
@@ -139,15 +158,20 @@ static void dispatch(struct script *script, const struct pipeline *pipeline, str
     struct program program;
     program_load(&program, &arena, test->module.at, test->module.count, &pipeline->options);
     struct outcome outcome = program_run(&arena, &program, launch);
+    struct words module = test->module;
+    if (outcome.ending.status == STATUS_DEFINED && pipeline->optimized.at) {
+        module = pipeline->optimized;
+        run_optimized(script, pipeline, &arena, *launch, &outcome);
+    }
     if (outcome.ending.status == STATUS_DEFINED) {
-        struct job job = {test->module, test->settings.env, pipeline->options, launch};
+        struct job job = {module, test->settings.env, pipeline->options, launch};
         struct device_run run = run_on_device(script->path, script->driver, &job);
         keep_results(script, pipeline, &outcome, run.buffers);
         device_run_free(&run);
         script_spend(script, outcome.fuel_used + test->module.count);
     } else {
         script_conclude(script, EXIT_INCONCLUSIVE, "%s: %s", status_name(outcome.ending.status),
-                        describe_ending(&program, outcome.ending).text);
+                        describe_ending(outcome.program, outcome.ending).text);
         script->has_stopped = true;
     }
     arena_release(&arena);

@@ -23,6 +23,7 @@ struct named_buffer {
 
 struct shader {
     const char *name;
+    const char *env; /* its TARGET_ENV, or "" */
     struct test_case test;
 };
 
@@ -35,6 +36,7 @@ struct pipeline {
     const char *name;
     const struct shader *shader;
     struct program_options options;
+    struct words optimized; /* by SHADER_OPTIMIZATION, if it has that */
     LIST(struct bound_buffer) buffers;
     uint32_t subgroup_size;
 };
@@ -92,6 +94,7 @@ uint64_t take_value(struct script *script, const struct data_type *type);
 uint64_t value_offset(const struct data_type *type, uint64_t index);
 
 void read_shader(struct script *script);
+void read_optimization(struct script *script, struct pipeline *pipeline);
 void read_buffer(struct script *script);
 void read_copy(struct script *script);
 void read_pipeline(struct script *script);

@@ -1,8 +1,11 @@
-/* SHADER. */
+/* SHADER and SHADER_OPTIMIZATION. */
 #include "cli/amber/script.h"
+#include "cli/optimize.h"
 #include "cli/process.h"
 #include "cli/scratch.h"
+#include "harnesses/oracles/optimizer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -35,7 +38,8 @@ static struct words compile_glsl(struct script *script, const char *text, const 
     return (struct words){(uint32_t *)bytes, size / sizeof(uint32_t)};
 }
 
-static struct words assemble_shader(struct script *script, const char *text, uint32_t first_line)
+static struct words assemble_shader(struct script *script, const char *text, const char *env,
+                                    uint32_t first_line)
 {
     struct words module;
     struct message why;
@@ -44,7 +48,7 @@ static struct words assemble_shader(struct script *script, const char *text, uin
         script->line = first_line + (uint32_t)line;
         script_refuse(script, "not SPIR-V assembly (%.200s)", why.text);
     }
-    choose_version(module, 0, "");
+    choose_version(module, 0, env);
     return module;
 }
 
@@ -58,13 +62,56 @@ void read_shader(struct script *script)
     const char *env = take(script, "TARGET_ENV") ? next_word(script) : "";
     if (*env && !env_is_known(env))
         script_lacks(script, env);
+    shader->env = env;
     uint32_t first_line = script->line;
     const char *text = take_block(script);
     if (script->is_dry)
         return;
     shader->test.module =
-        is_glsl ? compile_glsl(script, text, env) : assemble_shader(script, text, first_line);
+        is_glsl ? compile_glsl(script, text, env) : assemble_shader(script, text, env, first_line);
     char *name = format("%s:%u", script->path, first_line);
     require_valid(name, &shader->test);
     free(name);
+}
+
+/* An optimizer that crashes or writes an invalid module fails the script. */
+static void optimize_shader(struct script *script, struct pipeline *pipeline, const char *flags)
+{
+    struct test_case test = {pipeline->shader->test.module};
+    const char *env = pipeline->shader->env;
+    snprintf(test.settings.env, sizeof test.settings.env, "%s",
+             *env ? env : pipeline->shader->test.settings.env);
+    snprintf(test.settings.opt, sizeof test.settings.opt, "%s", flags);
+    struct words output;
+    struct verdict verdict = optimize_apart(&test, NULL, &output);
+    if (output.at)
+        verdict = judge_validity(&test, output);
+    if (output.at && !verdict.kind) {
+        size_t size = output.count * sizeof *output.at;
+        pipeline->optimized = (struct words){
+            memcpy(arena_alloc(&script->arena, size), output.at, size), output.count};
+    } else {
+        script_conclude(script, verdict.kind ? EXIT_FINDING : EXIT_INCONCLUSIVE,
+                        "spirv-opt: %s: %.400s", verdict.kind ? verdict.kind : "no output",
+                        verdict.detail.text);
+        script->has_stopped = true;
+    }
+    free(output.at);
+}
+
+void read_optimization(struct script *script, struct pipeline *pipeline)
+{
+    if (take_named(script, &script->shaders, "shader") != pipeline->shader)
+        script_refuse(script, "that shader is not attached yet");
+    struct spvmut_settings settings = {0};
+    for (end_line(script); !take_end(script);) {
+        const char *flag = next_word(script);
+        size_t length = strlen(settings.opt);
+        if (!optimizer_knows_flags(flag) || length + strlen(flag) + 2 > sizeof settings.opt)
+            script_lacks(script, flag);
+        sprintf(settings.opt + length, "%s%s", length ? "," : "", flag);
+    }
+    pipeline->optimized = (struct words){0};
+    if (!script->is_dry && *settings.opt)
+        optimize_shader(script, pipeline, settings.opt);
 }

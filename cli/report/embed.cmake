@@ -1,0 +1,10 @@
+# Writes OUTPUT, the C source of template_files, from the files *.in of FOLDER.
+file(GLOB names RELATIVE "${FOLDER}" "${FOLDER}/*.in")
+set(source "#include \"cli/report/template.h\"\nconst struct template_file template_files[] = {\n")
+foreach(name IN LISTS names)
+  file(READ "${FOLDER}/${name}" digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  string(REGEX REPLACE "\\.in$" "" name "${name}")
+  string(APPEND source "{\"${name}\", (const unsigned char[]){'\\n', ${bytes} 0}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${source}{0}};\n")
