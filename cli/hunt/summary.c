@@ -53,14 +53,12 @@ static size_t print_findings(const char *folder, const struct shelf *shelf)
     return unreduced;
 }
 
-size_t list_findings(const char *folder)
+void list_findings(const char *folder)
 {
     struct shelf shelf;
     shelf_read(&shelf);
     print_findings(folder, &shelf);
-    size_t count = shelf_count(&shelf, IN_FINDINGS);
     shelf_close(&shelf);
-    return count;
 }
 
 void print_summary(const struct campaign *campaign, const struct shelf *shelf,

@@ -8,8 +8,8 @@ struct summary {
     bool has_report;
 };
 
-/* Prints each finding in the current folder, which the user calls `folder`. Returns how many. */
-size_t list_findings(const char *folder);
+/* Prints each finding in the current folder, which the user calls `folder`. */
+void list_findings(const char *folder);
 
 void print_summary(const struct campaign *campaign, const struct shelf *shelf,
                    struct summary summary);
