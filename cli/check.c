@@ -1,60 +1,24 @@
 #include "cli/device.h"
-#include "cli/optimize.h"
-#include "cli/subject.h"
-#include "harnesses/drivers/examination.h"
-#include "harnesses/oracles/optimizer.h"
-#include "harnesses/oracles/validator.h"
+#include "cli/inquiry.h"
+#include "cli/reduce/reduction.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
-    CHECKED_SETS = 16 * INPUT_SETS
+    BISECT_SKIP = 125,
+    BISECT_ABORT = 128,
 };
 
-static const char *flags, *spirv_opt, *devices;
-static int checks_validator;
+static int bisects;
 
 static const struct poptOption table[] = {
-    {"opt", 0, POPT_ARG_STRING, &flags, 0, "the spirv-opt flags (the marker's, or -O)", "FLAGS"},
-    {"spirv-opt", 0, POPT_ARG_STRING, &spirv_opt, 0,
-     "a program to use instead of the linked optimizer", "PATH"},
-    {"on", 0, POPT_ARG_STRING, &devices, 0,
-     "check these drivers; the optimizer too only with an option above", "DRIVER,..."},
-    {"val", 0, POPT_ARG_NONE, &checks_validator, 0,
-     "check the validator, disassembler and assembler instead", NULL},
-    SUBJECT_OPTIONS,
+    {"bisect", 0, POPT_ARG_NONE, &bisects, 0, "exit as `git bisect run` expects", NULL},
+    INQUIRY_OPTIONS,
     POPT_AUTOHELP POPT_TABLEEND,
 };
-
-struct check {
-    const struct subject *subject;
-    struct verdict verdict;
-};
-
-static struct verdict judge_optimizer(const struct subject *subject, const struct test_case *test)
-{
-    struct words output;
-    struct verdict verdict = optimize_apart(test, spirv_opt, &output);
-    if (!output.at)
-        return verdict;
-    verdict = judge_validity(test, output);
-    if (!verdict.kind)
-        verdict = judge_values(
-            test, output,
-            (struct effort){subject->options, subject->set, subject->has_set ? 1 : CHECKED_SETS});
-    free(output.at);
-    return verdict;
-}
-
-static bool goes_wrong(const struct test_case *test, void *context)
-{
-    struct check *check = context;
-    struct verdict verdict = judge_optimizer(check->subject, test);
-    if (verdict.kind)
-        check->verdict = verdict;
-    return verdict.kind;
-}
 
 static int print_verdict(const char *target, const struct verdict *verdict)
 {
@@ -67,42 +31,23 @@ static int print_verdict(const char *target, const struct verdict *verdict)
     return verdict->kind ? EXIT_FINDING : verdict->is_conclusive ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
 }
 
-static int check_optimizer(struct subject *subject)
+static int check_target(const char *path, struct target target, const struct question *question)
 {
-    struct test_case *test = &subject->test;
-    if (flags)
-        set_flags(test->settings.opt, sizeof test->settings.opt, "--opt", flags);
-    if (!spirv_opt)
-        check_passes(test_case_passes(test));
-    struct check check = {subject, judge_optimizer(subject, test)};
-    if (check.verdict.kind)
-        test_case_blame(test, goes_wrong, &check);
-    int status = print_verdict("spirv-opt", &check.verdict);
-    printf("flags: --target-env=%s ", test->settings.env);
-    for (const char *at = test_case_passes(test); *at; at++)
-        putchar(*at == ',' ? ' ' : *at);
-    putchar('\n');
+    static const char *const names[] = {[TARGET_OPTIMIZER] = "spirv-opt",
+                                        [TARGET_VALIDATOR] = "spirv-val",
+                                        [TARGET_COMMAND] = "command"};
+    struct reduction r;
+    bool shows = reduction_start(&r, target, question, 0);
+    /* At some commits, a tool does not build or lacks a flag. */
+    if (r.sighting.is_misuse && !bisects)
+        refuse("%s: %s", path, r.sighting.verdict.detail.text);
+    if (shows && !bisects)
+        reduction_blame(&r);
+    int status = print_verdict(names[target.kind], &r.sighting.verdict);
+    if (target.kind == TARGET_OPTIMIZER)
+        print_flags(&r.question);
+    reduction_free(&r);
     return status;
-}
-
-static int check_validator(const char *path)
-{
-    struct input input = read_bytes(path);
-    struct test_case test = test_case_read(input.data, input.size);
-    struct message rule;
-    struct verdict verdict = {.is_conclusive = true};
-    if (!validator_input_is_broken(test.module, &rule)) {
-        struct subject subject = read_subject(path, input);
-        verdict = judge_round_trip(subject.test.module);
-        subject_free(&subject);
-    } else {
-        if (test_case_validate(&test))
-            verdict = *rule.text ? verdict_invalid_accepted(rule.text)
-                                 : inconclusive("later steps may have undone its break");
-        free(input.data);
-    }
-    test_case_free(&test);
-    return print_verdict("spirv-val", &verdict);
 }
 
 static int worse(int a, int b)
@@ -127,19 +72,13 @@ static void keep_verdict(void *context, const struct comparison *comparison, uin
         print_failure(comparison->drivers[driver].name, answer);
 }
 
-static int check_drivers(const struct subject *subject, const char *names)
+static int check_drivers(const struct inquiry *inquiry)
 {
-    struct panel *panel = open_drivers(names);
+    struct panel *panel = open_drivers(inquiry->target.on);
     struct verdict verdicts[MAX_WORKERS] = {0};
-    struct examination examination = {.panel = panel,
-                                      .test = &subject->test,
-                                      .options = subject->options,
-                                      .first = subject->set,
-                                      .sets = subject->has_set ? 1 : INPUT_SETS,
-                                      .derivations = (1U << DERIVATIONS) - 1,
-                                      .tell = keep_verdict,
-                                      .context = verdicts};
-    examination.options.fuel = subject_fuel(DRIVER_FUEL);
+    struct examination examination = target_examination(&inquiry->target, &inquiry->question, panel);
+    examination.tell = keep_verdict;
+    examination.context = verdicts;
     examine(&examination);
     int status = EXIT_CLEAN;
     foreach_driver (i, panel_all(panel))
@@ -148,35 +87,45 @@ static int check_drivers(const struct subject *subject, const char *names)
     return status;
 }
 
-/* In the list, "interpreter" stands for the optimizer's check. */
-static bool take_interpreter(json_t *names)
+static int check(int argc, const char **argv)
 {
-    for (size_t i = 0; i < json_array_size(names); i++)
-        if (!strcmp(json_string_value(json_array_get(names, i)), "interpreter"))
-            return !json_array_remove(names, i);
-    return false;
+    char *path = parse_arguments(argc, argv, table, "FILE|FINDING [OPTION...]");
+    struct inquiry inquiry = inquiry_read(path, NULL);
+    struct target target = inquiry.target;
+    bool has_drivers = target.kind == TARGET_DRIVERS;
+    if (has_drivers) {
+        target.kind = TARGET_OPTIMIZER;
+        target.options = inquiry.subject.options;
+    }
+    int status = EXIT_CLEAN;
+    if (!has_drivers || inquiry.also_optimizer)
+        status = check_target(path, target, &inquiry.question);
+    if (has_drivers)
+        status = worse(status, check_drivers(&inquiry));
+    inquiry_free(&inquiry);
+    free(path);
+    return status;
+}
+
+/* To git, the status of bad usage means a bad commit. So a child checks, however that ends. */
+static int check_for_bisect(int argc, const char **argv)
+{
+    static const int statuses[] = {[EXIT_FINDING] = 1,
+                                   [EXIT_BAD_INPUT] = BISECT_ABORT,
+                                   [EXIT_INCONCLUSIVE] = BISECT_SKIP};
+    pid_t process = fork();
+    if (!process)
+        end_command((enum exit_status)check(argc, argv));
+    int status;
+    bool has_ended = process > 0 && waitpid(process, &status, 0) == process && WIFEXITED(status);
+    return has_ended && WEXITSTATUS(status) <= EXIT_INCONCLUSIVE ? statuses[WEXITSTATUS(status)]
+                                                                 : BISECT_ABORT;
 }
 
 int command_check(int argc, const char **argv)
 {
-    char *path = parse_arguments(argc, argv, table, "FILE [OPTION...]");
-    if (checks_validator) {
-        int status = check_validator(path);
-        free(path);
-        return status;
-    }
-    struct subject subject = read_subject(path, read_bytes(path));
-    json_t *names = driver_names_split(devices ? devices : "");
-    if (devices && !json_array_size(names))
-        refuse("--on needs a driver's name (spirv-mutate drivers lists them)");
-    bool checks_optimizer = take_interpreter(names) || !devices || flags || spirv_opt;
-    int status = checks_optimizer ? check_optimizer(&subject) : EXIT_CLEAN;
-    char *list = driver_names_join(names);
-    if (*list)
-        status = worse(status, check_drivers(&subject, list));
-    free(list);
-    json_decref(names);
-    subject_free(&subject);
-    free(path);
-    return status;
+    for (int i = 1; i < argc; i++)
+        if (!strcmp(argv[i], "--bisect"))
+            return check_for_bisect(argc, argv);
+    return check(argc, argv);
 }

@@ -23,6 +23,7 @@ int command_drivers(int argc, const char **argv);
 int command_hunt(int argc, const char **argv);
 int command_mark(int argc, const char **argv);
 int command_mutate(int argc, const char **argv);
+int command_reduce(int argc, const char **argv);
 int command_replay(int argc, const char **argv);
 int command_run(int argc, const char **argv);
 int command_steps(int argc, const char **argv);

@@ -12,6 +12,7 @@ static const struct command {
 } commands[] = {
     {"hunt", "fuzz spirv-opt, spirv-val or a Vulkan driver, and collect findings", command_hunt},
     {"check", "optimize one module, and compare what it computes before and after", command_check},
+    {"reduce", "shrink a module while it shows the same finding", command_reduce},
     {"run", "run a module or an Amber script", command_run},
     {"compare", "judge results that were recorded on other machines", command_compare},
     {"drivers", "list the Vulkan drivers, or print one's profile", command_drivers},

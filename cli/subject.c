@@ -76,13 +76,9 @@ static struct buffer parse_buffer(const char *text)
 
 void require_valid(const char *name, struct test_case *test)
 {
-    if (test_case_validate_any_source(test))
+    struct message why;
+    if (test_case_explain_validity(test, &why))
         return;
-    struct message why = {""};
-    if (*test->settings.env)
-        validate(test->module, test->settings.env, "", &why);
-    else
-        env_lowest_accepting(test->module, &why);
     refuse("%s: it is not valid%s%s (%s)", name, *test->settings.env ? " for " : "",
            test->settings.env, why.text);
 }
@@ -133,9 +129,17 @@ static void check_fit(const char *path, const struct subject *subject)
 struct subject read_subject(const char *path, struct input bytes)
 {
     struct input input = input_as_module(path, bytes, env);
-    struct subject subject = {test_case_read(input.data, input.size), .has_set = input_set};
+    struct test_case test = test_case_read(input.data, input.size);
     free(input.data);
-    require_valid(path, &subject.test);
+    require_valid(path, &test);
+    return subject_of(path, test);
+}
+
+struct subject subject_of(const char *path, struct test_case test)
+{
+    struct subject subject = {test, .has_set = input_set};
+    if (env)
+        snprintf(subject.test.settings.env, sizeof test.settings.env, "%s", env);
     if (inputs)
         subject.test.settings.inputs = (uint32_t)parse_number("--inputs", inputs, 0, UINT32_MAX);
     subject.set.seed = subject.test.settings.inputs;

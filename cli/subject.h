@@ -22,6 +22,8 @@ struct subject {
 
 /* Takes over the bytes. Refuses an invalid module, and options that do not fit it. */
 struct subject read_subject(const char *path, struct input bytes);
+/* Takes over a case as it is, valid or not. */
+struct subject subject_of(const char *path, struct test_case test);
 void subject_free(struct subject *subject);
 /* Leaves the trial on the set asked for, or else on the first that is defined. */
 bool subject_run(const struct subject *subject, struct trial *trial, const struct panel *device);

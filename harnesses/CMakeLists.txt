@@ -17,7 +17,7 @@ target_compile_options(spvmut-interpreter PRIVATE -ffp-contract=off -fno-math-er
 add_library(spvmut-harness STATIC
   crash_log.c
   finding.c test_case.c trial.c oracles/optimizer.c oracles/refinement.c oracles/verdict.c
-  oracles/validator.c oracles/tool.c targets/tool.c
+  oracles/validator.c oracles/tool.c targets/tool.c oracles/blame.c oracles/suspects.c
   oracles/difference_images.c oracles/driver.c targets/driver_results.c
   support/files.c targets/optimizer.cpp targets/spirv_tools.c)
 target_include_directories(spvmut-harness SYSTEM PUBLIC "${SPVMUT_TOOLS_HEADERS}")
@@ -44,13 +44,13 @@ target_link_options(spvmut-driver-coverage INTERFACE
                     LINKER:--export-dynamic-symbol=__sanitizer_cov_8bit_counters_init)
 
 add_library(spvmut-drivers STATIC
-  drivers/configuration.c drivers/derived.c drivers/examination.c drivers/job.c drivers/names.c
+  drivers/configuration.c drivers/crash_report.c drivers/derived.c drivers/examination.c drivers/job.c drivers/names.c
   drivers/packet.c drivers/panel.c drivers/profile_union.c drivers/serve.c drivers/statistics.c
-  drivers/worker.c oracles/comparison.c oracles/driver_finding.c oracles/suspects.c)
+  drivers/worker.c oracles/comparison.c oracles/driver_finding.c)
 target_link_libraries(spvmut-drivers PUBLIC spvmut-harness)
 target_compile_definitions(spvmut-drivers INTERFACE FEEDBACK_TARGET_FEATURES=131072)
 
-add_executable(spirv-mutate-worker drivers/worker_main.c drivers/crash_report.c)
+add_executable(spirv-mutate-worker drivers/worker_main.c)
 target_link_libraries(spirv-mutate-worker PRIVATE spvmut-drivers spvmut-vulkan spvmut-driver-coverage)
 add_executable(spirv-mutate-optimizer drivers/optimizer_main.c)
 target_link_libraries(spirv-mutate-optimizer PRIVATE spvmut-drivers)

@@ -83,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct panel *panel = the_panel();
     struct test_case test = test_case_read(data, size);
     double start = now();
-    bool is_valid = test_case_validate_any_source(&test);
+    bool is_valid = test_case_validate(&test);
     tally_seconds(&driver_statistics()->tools_time, now() - start);
     feedback_note_input(test.module, false);
     if (is_valid)

@@ -35,34 +35,22 @@ void test_case_free(struct test_case *test)
     free(test->module.at);
 }
 
-bool test_case_validate(struct test_case *test)
+bool test_case_explain_validity(struct test_case *test, struct message *why)
 {
-    struct message why;
+    *why = (struct message){"it is too short for a module"};
     if (test->module.count < HEADER_WORDS)
         return false;
     if (*test->settings.env)
-        return validate(test->module, test->settings.env, "", &why);
-    const char *env = env_lowest_accepting(test->module, &why);
+        return validate(test->module, test->settings.env, "", why);
+    const char *env = env_lowest_accepting(test->module, why);
     snprintf(test->settings.env, sizeof test->settings.env, "%s", env ? env : "");
     return env != NULL;
 }
 
-/* A validator refuses a source language that is newer than itself, though it means nothing. */
-static void forget_source_language(struct words module)
+bool test_case_validate(struct test_case *test)
 {
-    for (size_t at = HEADER_WORDS; at + 1 < module.count && module.at[at] >> SpvWordCountShift;
-         at += module.at[at] >> SpvWordCountShift)
-        if ((module.at[at] & SpvOpCodeMask) == SpvOpSource &&
-            module.at[at + 1] > SpvSourceLanguageHLSL)
-            module.at[at + 1] = SpvSourceLanguageUnknown;
-}
-
-bool test_case_validate_any_source(struct test_case *test)
-{
-    if (test_case_validate(test))
-        return true;
-    forget_source_language(test->module);
-    return test_case_validate(test);
+    struct message why;
+    return test_case_explain_validity(test, &why);
 }
 
 bool validate_as_mutant(struct test_case *mutant, const struct test_case *original,
@@ -83,7 +71,7 @@ bool words_are_equal(struct words a, struct words b)
 
 const char *test_case_passes(const struct test_case *test)
 {
-    return *test->settings.opt ? test->settings.opt : "-O";
+    return test->passes ? test->passes : *test->settings.opt ? test->settings.opt : "-O";
 }
 
 void test_case_blame(struct test_case *test, bool (*fails)(const struct test_case *, void *),

@@ -9,6 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 struct test_case {
     struct words module; /* in the host's byte order */
     struct spvmut_settings settings;
+    const char *passes; /* if set, in place of the settings' flags, which cannot be as long */
 };
 
 /* Any whole words are a case. Settings that cannot be read are the defaults. */
@@ -17,8 +18,8 @@ void test_case_free(struct test_case *test);
 
 /* Validates the module, and fills in its environment if the settings name none. */
 bool test_case_validate(struct test_case *test);
-/* Likewise, but it erases a source language that is too new for the validator. */
-bool test_case_validate_any_source(struct test_case *test);
+/* Likewise, with the validator's message. */
+bool test_case_explain_validity(struct test_case *test, struct message *why);
 
 /* For a valid original. Unless their markers name an environment, a mutant whose version a step
  * has raised belongs to a later one. */

@@ -113,7 +113,7 @@ static struct test_case read_case(const char *path, const char *env)
 static void record_module(struct recording *recording, struct panel *panel, const char *env)
 {
     struct test_case test = read_case(recording->source, env);
-    bool is_valid = test_case_validate_any_source(&test);
+    bool is_valid = test_case_validate(&test);
     bool is_needed = false;
     foreach_driver (i, panel_all(panel))
         is_needed |= is_valid && !is_done(recording, &test, &panel->drivers[i]);

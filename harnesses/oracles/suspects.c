@@ -132,3 +132,15 @@ struct problem suspect_behind(const struct program *program, uint32_t writer)
                     families[best].name);
     return text;
 }
+
+struct problem suspect_in_module(struct words module, uint32_t writer)
+{
+    if (!writer)
+        return (struct problem){""};
+    struct arena arena = {0};
+    struct program program;
+    program_load(&program, &arena, module.at, module.count, &(struct program_options){0});
+    struct problem text = suspect_behind(&program, writer);
+    arena_release(&arena);
+    return text;
+}

@@ -33,6 +33,7 @@ struct verdict verdict_on(const struct trial *trial, struct difference differenc
         return verdict;
     verdict.kind = "wrong-value";
     verdict.writer = difference.writer;
+    verdict.set = trial->launch.set;
     snprintf(verdict.symptom.text, sizeof verdict.symptom.text, "%s", symptoms[difference.kind]);
     snprintf(verdict.detail.text, sizeof verdict.detail.text,
              "%s (entry point %.64s, input set %u)", difference.how.text,

@@ -9,6 +9,7 @@ struct verdict {
     struct message detail;
     struct message symptom; /* the detail without what differs between cases of one fault */
     uint32_t writer;        /* of a wrong value; see struct difference */
+    struct input_set set;   /* on which a value is wrong */
 };
 
 __attribute__((format(printf, 1, 2))) struct verdict inconclusive(const char *pattern, ...);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <spirv-tools/optimizer.hpp>
 #include <sstream>
 
@@ -20,6 +21,16 @@ bool optimizer_knows_flags(const char *flags)
 {
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_0);
     return register_passes(optimizer, flags);
+}
+
+char *optimizer_pass_names(const char *flags)
+{
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_0);
+    register_passes(optimizer, flags);
+    std::string names;
+    for (const char *name : optimizer.GetPassNames())
+        names.append(name).append(",");
+    return strdup(names.c_str());
 }
 
 bool optimize(struct words module, const char *env, const char *flags, struct words *optimized)

@@ -213,3 +213,8 @@ int tools_release_year(void)
 {
     return (int)strtol(spvSoftwareVersionString() + strlen("v"), NULL, 10);
 }
+
+const char *tools_version(void)
+{
+    return spvSoftwareVersionString();
+}

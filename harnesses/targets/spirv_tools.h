@@ -41,10 +41,13 @@ bool literals_are_padded_well(struct words module);
 
 /* As in 2023 for v2023.1. */
 int tools_release_year(void);
+const char *tools_version(void);
 
 /* `flags` are spirv-opt's, separated by commas. False if it refuses them or the module. */
 bool optimize(struct words module, const char *env, const char *flags, struct words *optimized);
 bool optimizer_knows_flags(const char *flags);
+/* The names of the passes that the flags stand for, each followed by a comma. From malloc. */
+char *optimizer_pass_names(const char *flags);
 
 #ifdef __cplusplus
 }

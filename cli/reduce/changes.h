@@ -1,0 +1,7 @@
+/* What a tool did to a reduced module, in words that leave out what is chance. */
+#pragma once
+
+#include "harnesses/targets/spirv_tools.h"
+
+/* As in "Div, Negate". Unless the tool keeps ids, every operation counts as changed. */
+struct message describe_changes(struct words before, struct words after, bool keeps_ids);

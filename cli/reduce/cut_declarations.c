@@ -1,0 +1,155 @@
+/* Cuts of what nothing uses, and of types, constants and other declarations. */
+#include "cli/reduce/cuts.h"
+
+#include "mutator/analysis/cfg.h"
+#include "mutator/edit/remove.h"
+#include "mutator/ir/constants.h"
+#include "mutator/ir/interface.h"
+#include "mutator/ir/types.h"
+
+static bool gives_structure(const struct inst *inst)
+{
+    return op_has(inst->op, OP_ENDS_BLOCK) || inst->op == SpvOpLabel ||
+           inst->op == SpvOpSelectionMerge || inst->op == SpvOpLoopMerge ||
+           inst->op == SpvOpFunctionParameter || inst->op == SpvOpFunctionEnd ||
+           inst->op == SpvOpMemoryModel || (inst->block && inst == inst->block->last && inst->op != SpvOpFunction);
+}
+
+/* Stores, calls, decorations, capabilities and markers too. */
+bool cut_unused(struct module *module, struct inst *site, uint32_t variant)
+{
+    if (gives_structure(site) || site->typed_count)
+        return false;
+    if (site->op == SpvOpVariable && site->uses && is_only_in_interfaces(site))
+        interfaces_remove(module, site);
+    if (site->uses)
+        return false;
+    if (site->op == SpvOpEntryPoint) {
+        foreach_use (use, operand(site, 1))
+            if (use->user->section == SECTION_EXECUTION_MODES)
+                inst_remove(module, use->user);
+    }
+    if (site->op == SpvOpFunction)
+        remove_function(site->block->function);
+    else
+        inst_remove(module, site);
+    return true;
+}
+
+/* An initializer, a memory operand, an entry of an interface, or a case. */
+bool cut_last_operand(struct module *module, struct inst *site, uint32_t variant)
+{
+    uint32_t count = site->op == SpvOpSwitch ? 2 : 1;
+    bool has_spare = site->op == SpvOpEntryPoint
+                         ? site->operand_count == site->word_count && site->word_count > 3 &&
+                               operand(site, site->word_count - 1U)
+                     : site->op == SpvOpVariable || site->op == SpvOpLoad ? site->word_count > 1
+                     : site->op == SpvOpStore                             ? site->word_count > 2
+                     : site->op == SpvOpSwitch                            ? site->word_count > 3
+                                               : site->op == SpvOpBranchConditional && site->word_count == 5;
+    if (site->op == SpvOpBranchConditional)
+        count = 2;
+    if (has_spare)
+        inst_remove_operands(module, site, site->word_count - count, count);
+    return has_spare;
+}
+
+/* A struct's last member, with its decorations and its place in constructors. */
+bool cut_member(struct module *module, struct inst *site, uint32_t variant)
+{
+    if (site->op != SpvOpTypeStruct || site->word_count < 2)
+        return false;
+    uint32_t last = site->word_count - 1U;
+    for (struct use *use = site->annotations, *next; use; use = next) {
+        next = use->next;
+        if ((use->user->op == SpvOpMemberDecorate || use->user->op == SpvOpMemberName) &&
+            use->user->words[1] == last)
+            inst_remove(module, use->user);
+    }
+    foreach_inst_in_module (inst, module)
+        if (inst->type == site && inst->word_count == site->word_count &&
+            (inst->op == SpvOpConstantComposite || inst->op == SpvOpSpecConstantComposite ||
+             inst->op == SpvOpCompositeConstruct))
+            inst_remove_operands(module, inst, last, 1);
+    inst_remove_operands(module, site, last, 1);
+    return true;
+}
+
+bool cut_lowers_literals(const struct inst *inst)
+{
+    return ((inst->op == SpvOpConstant || inst->op == SpvOpSpecConstant) &&
+            inst->type->op == SpvOpTypeInt) ||
+           (inst->op == SpvOpExecutionMode && inst->words[1] == SpvExecutionModeLocalSize);
+}
+
+/* An integer, or the size of a workgroup, becomes 1, 2 or its half. */
+bool cut_literal(struct module *module, struct inst *site, uint32_t variant)
+{
+    bool has_changed = false;
+    for (uint32_t i = site->op == SpvOpExecutionMode ? 2 : 0;
+         cut_lowers_literals(site) && i < site->word_count; i++) {
+        uint32_t word = site->words[i];
+        uint32_t lower = variant < 2 ? variant + 1 : word / 2;
+        /* Halving a large one would take many rounds, and make it no clearer. */
+        if (lower && lower < word && (variant < 2 || word <= 1024)) {
+            site->words[i] = lower;
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
+static bool may_stand_for(const struct inst *earlier, const struct inst *site)
+{
+    if (op_has(site->op, OP_HAS_TYPE))
+        return earlier->type == site->type;
+    return earlier->op == site->op && earlier->word_count == site->word_count &&
+           (site->op == SpvOpTypeInt ? earlier->words[0] == site->words[0]
+            : site->op == SpvOpTypeArray ? earlier->words[0] == site->words[0]
+                : !memcmp(earlier->words, site->words, site->word_count * sizeof *site->words));
+}
+
+/* A constant or variable gives way to an earlier one of its type, and a type to a like one. */
+bool cut_twin(struct module *module, struct inst *site, uint32_t variant)
+{
+    if (site->section != SECTION_DECLARATIONS || !site->id)
+        return false;
+    for (struct inst *earlier = module->nothing.next; earlier != site; earlier = earlier->next) {
+        if (earlier->section != SECTION_DECLARATIONS || !earlier->id ||
+            !may_stand_for(earlier, site) || variant--)
+            continue;
+        if (site->op == SpvOpVariable)
+            foreach_use (use, site)
+                if (use->user->op == SpvOpEntryPoint) {
+                    inst_remove_operands(module, use->user, use_index(use), 1);
+                    break;
+                }
+        inst_replace_uses(site, earlier);
+        foreach_inst_in_module (inst, module) {
+            if (inst->type != site)
+                continue;
+            inst->type = earlier;
+            inst->words[1 - inst->lead] = earlier->id;
+            earlier->typed_count++;
+        }
+        inst_remove(module, site);
+        return true;
+    }
+    return false;
+}
+
+/* A specialization constant, or an undefined value, becomes a plain constant. */
+bool cut_specialization(struct module *module, struct inst *site, uint32_t variant)
+{
+    if (site->op == SpvOpSpecConstantOp || (site->op == SpvOpUndef && !site->block)) {
+        inst_rewrite(module, site, SpvOpConstantNull, NO_ARGS);
+        return true;
+    }
+    if (site->op < SpvOpSpecConstantTrue || site->op > SpvOpSpecConstant)
+        return false;
+    while (site->annotations)
+        inst_remove(module, site->annotations->user);
+    inst_rewrite(module, site, site->op - SpvOpSpecConstantTrue + SpvOpConstantTrue,
+                 args_of(module, site, 0));
+    return true;
+}

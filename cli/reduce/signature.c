@@ -1,0 +1,41 @@
+#include "cli/reduce/signature.h"
+
+#include "cli/reduce/changes.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+struct message plain_symptom(const struct verdict *verdict)
+{
+    struct message plain = verdict->symptom;
+    for (char *at = plain.text; (at = strstr(at, "(OpType"));) {
+        char *end = at += strlen("(OpType");
+        while (isalpha((unsigned char)*end))
+            end++;
+        memmove(at, end, strlen(end) + 1);
+    }
+    return plain;
+}
+
+/* An assertion or named frames tell the place, whichever pass led there. */
+static bool names_a_place(const char *symptom)
+{
+    return strstr(symptom, "Assertion") || strstr(symptom, "::");
+}
+
+struct message reduction_signature(const struct reduction *r)
+{
+    const struct verdict *verdict = &r->sighting.verdict;
+    enum target_kind target = r->probe.target.kind;
+    struct message what = plain_symptom(verdict);
+    if (target != TARGET_DRIVERS && !strcmp(verdict->kind, "wrong-value"))
+        what = describe_changes(r->question.test.module, r->output, target == TARGET_OPTIMIZER);
+    if (!*what.text)
+        snprintf(what.text, sizeof what.text, "%s", verdict->kind);
+    if (target != TARGET_OPTIMIZER || (!strcmp(verdict->kind, "crash") && names_a_place(what.text)))
+        return what;
+    struct message signature;
+    snprintf(signature.text, sizeof signature.text, "%.80s: %.420s",
+             passes_culprit(r->question.passes.text).text, what.text);
+    return signature;
+}
