@@ -54,6 +54,11 @@ bool tally_pass_over(uint64_t key)
            atomic_compare_exchange_strong(&sightings->count, &count, count + 1);
 }
 
+void tally_note_fault(void)
+{
+    has_fault = true;
+}
+
 bool tally_take_fault(void)
 {
     bool had_fault = has_fault;

@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 #define DESCRIPTION "report.md"
-#define UNREDUCED "unreduced.spv"
 
 enum {
     JOBS_PER_SLOT = 4,
@@ -76,31 +75,6 @@ static struct item *choose(const struct finisher *finisher)
     return finisher->spent <= share * campaign->jobs * (now() - campaign->start) ? best : NULL;
 }
 
-static bool copy_into(const char *folder, const char *path)
-{
-    size_t size;
-    char *data = read_file(path, SPVMUT_MAX_MODULE_BYTES, &size);
-    char *copy = format("%s%s", folder, strrchr(path, '/'));
-    bool copied = !data || write_file(copy, data, size);
-    free(copy);
-    free(data);
-    return copied;
-}
-
-/* A finding that was cut short goes on from its best module, but keeps its first as unreduced. */
-static bool refine(const struct item *item, const char *folder, double deadline)
-{
-    if (!refine_finding(item->path, folder, deadline))
-        return false;
-    char *first = format("%s/" UNREDUCED, item->path);
-    char *stale = format("%s/" DESCRIPTION, folder);
-    bool is_whole = item_is_raw(item) || copy_into(folder, first);
-    unlink(stale);
-    free(stale);
-    free(first);
-    return is_whole;
-}
-
 static void keep_scratch_in_work(void)
 {
     keep_in_reach("TMPDIR", WORK);
@@ -125,8 +99,13 @@ static void start(struct finisher *finisher, struct refinement *slot, struct ite
     char *draft = slot_path(finisher, slot, ".draft");
     char *result = slot_path(finisher, slot, "");
     remove_tree(draft);
-    if (!refine(item, draft, slot->deadline) || rename(draft, result) != 0)
+    if (!refine_finding(item->path, draft, slot->deadline))
         end_command(EXIT_INCONCLUSIVE);
+    char *stale = format("%s/" DESCRIPTION, draft);
+    unlink(stale);
+    free(stale);
+    if (rename(draft, result) != 0)
+        end_command(EXIT_BAD_INPUT);
     describe_finding(result);
     end_command(EXIT_CLEAN);
 }
