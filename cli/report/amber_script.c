@@ -6,7 +6,6 @@
 #include "cli/report/template.h"
 #include "harnesses/drivers/panel.h"
 #include "harnesses/support/files.h"
-#include "mutator/ir/marker.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -71,18 +70,14 @@ static bool goes_wrong(struct run *run, uint32_t entry, struct input_set set)
     return compare_outcomes(&run->expected.outcome, &run->actual.outcome).kind;
 }
 
-/* The detail ends in "(entry point NAME, input set N)". A driver is known to fail only on that. */
+/* A driver is known to fail only on the finding's own set. */
 static bool find_run(struct run *run)
 {
-    const char *detail = stored_text(run->finding, "detail");
-    uint64_t first = 0;
-    for (const char *at = detail; (at = strstr(at, ", input set "));)
-        if (read_word(&at, ", input set "))
-            read_number(&at, UINT32_MAX, &first);
+    uint32_t first = (uint32_t)json_integer_value(json_object_get(run->finding, "input_set"));
     uint32_t seed = (uint32_t)json_integer_value(json_object_get(run->finding, "inputs"));
     bool freezes = strstr(stored_text(run->finding, "passes"), "--freeze-spec-const");
     for (uint32_t i = 0; i < (run->output.at ? TRIED_SETS : 1); i++) {
-        struct input_set set = {seed, (uint32_t)(i ? i - 1 : first)};
+        struct input_set set = {seed, i ? i - 1 : first};
         for (uint32_t entry = 0; !entry || entry < run->expected.program.entry_count; entry++)
             if (goes_wrong(run, entry, set) &&
                 !(freezes && run->expected.program.specializations.count))

@@ -2,7 +2,7 @@
 
 #include "cli/report/template.h"
 #include "harnesses/support/files.h"
-#include "mutator/ir/arena.h"
+#include "mutator/ir/marker.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -136,6 +136,15 @@ static void split_difference(json_t *finding)
     set_text(finding, "actual", format("%.*s", (int)(run - actual), actual));
 }
 
+/* The last mention counts, since an entry point's name comes before it. */
+static void find_input_set(json_t *finding)
+{
+    uint64_t number;
+    for (const char *at = stored_text(finding, "detail"); (at = strstr(at, ", input set "));)
+        if (read_word(&at, ", input set ") && read_number(&at, INT32_MAX, &number))
+            json_object_set_new(finding, "input_set", json_integer((json_int_t)number));
+}
+
 static void state_expectation(json_t *finding)
 {
     static const struct {
@@ -213,6 +222,8 @@ json_t *stored_read(const char *folder, struct message *why)
     if (!*stored_text(finding, "on"))
         json_object_set(finding, "on", json_object_get(finding, "culprit"));
     split_difference(finding);
+    if (stored_is(finding, "is_wrong_value"))
+        find_input_set(finding);
     state_expectation(finding);
     note_needs(finding);
     list_versions(finding);

@@ -18,7 +18,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-GOOD = ("shows", "shows, in Amber too", "needs a special build")
+BEYOND_AMBER = "shows; its images or physical pointers rule out an Amber script"
+GOOD = ("shows", "shows, in Amber too", "needs a special build", BEYOND_AMBER)
 
 
 def run(*argv: object, cwd: Path, env: dict[str, str]) -> "subprocess.CompletedProcess[bytes]":
@@ -48,8 +49,11 @@ def judge(folder: Path, command: Path, cwd: Path, env: dict[str, str]) -> str:
         return "shows"
     script = folder / "repro.amber"
     if not script.exists():
-        is_compute = b"OpEntryPoint GLCompute" in (folder / "module.spvasm").read_bytes()
-        return "no Amber script" if is_compute else "shows"
+        text = (folder / "module.spvasm").read_bytes()
+        if b"OpEntryPoint GLCompute" not in text:
+            return "shows"
+        is_beyond = b"OpTypeImage" in text or b"PhysicalStorageBuffer" in text
+        return BEYOND_AMBER if is_beyond else "no Amber script"
     on = ["--on", finding["driver"]] if "driver" in finding else []
     status = run(command, "run", script, *on, cwd=cwd, env=env).returncode
     # A tool's output has no original beside it, so what it leaves undefined gives no verdict.
