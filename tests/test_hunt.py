@@ -10,24 +10,25 @@ from programs import BUILD, COMMAND, SEEDS, DriverTest, ProgramTest
 OUT = "my hunt; $(date)"
 
 
-class Hunt(ProgramTest):
-    def install_planted(self):
-        """A copy of the product whose one seed is a step or two away from the planted faults."""
-        prefix = self.folder / "pre fix"
-        shutil.copytree(BUILD / "planted", prefix)
-        shutil.copy(COMMAND, prefix / "bin")
-        (prefix / "lib").symlink_to(BUILD / "lib")
-        seeds = prefix / "share/spirv-mutate/seeds"
-        seeds.mkdir(parents=True)
-        shutil.copy(SEEDS / "defined-bits.comp.spv", seeds)
-        return prefix / "bin/spirv-mutate"
+def install_planted(folder):
+    """A copy of the product whose one seed is a step or two away from the planted faults."""
+    prefix = folder / "pre fix"
+    shutil.copytree(BUILD / "planted", prefix)
+    shutil.copy(COMMAND, prefix / "bin")
+    (prefix / "lib").symlink_to(BUILD / "lib")
+    seeds = prefix / "share/spirv-mutate/seeds"
+    seeds.mkdir(parents=True)
+    shutil.copy(SEEDS / "defined-bits.comp.spv", seeds)
+    return prefix / "bin/spirv-mutate"
 
+
+class Hunt(ProgramTest):
     def hunt(self, command, target, engine, status, seconds=8, **variables):
         options = ["--target", target, "--engine", engine, "--time", seconds, "--out", OUT]
         return self.run_program(command, "hunt", *options, status=status, **variables)
 
     def hunt_planted(self, engine, plant, **variables):
-        command = self.install_planted()
+        command = install_planted(self.folder)
         result = self.hunt(
             command, "opt", engine, 1, PLANT=plant, SPVMUT_ONLY="change-passes", **variables
         )
@@ -51,7 +52,7 @@ class Hunt(ProgramTest):
         self.assertEqual(self.hunt_planted("libfuzzer", "invalid")["kind"], "invalid-output")
 
     def test_waiting_inputs_are_taken_up_and_only_confirmed_ones_are_findings(self):
-        command = self.install_planted()
+        command = install_planted(self.folder)
         self.hunt(command, "opt", "libfuzzer", 0, seconds=3)
         seed = SEEDS / "defined-bits.comp.spv"
         self.run_program(COMMAND, "mark", seed, "-o", f"{OUT}/crashes/timeout-1", "--opt=--ccp")

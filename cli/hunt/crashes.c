@@ -193,11 +193,11 @@ static bool take_oracle_findings(uint64_t input_hash, bool *has_failed)
     return true;
 }
 
-/* A harness that went on after a crash says in the name how many it stands for. */
+/* A harness that went on after a crash says in the name how many it stands for. 0 for any other. */
 static uint64_t count_in_name(const char *path)
 {
     const char *plus = !strncmp(path, CRASHES, strlen(CRASHES)) ? strrchr(path, '+') : NULL;
-    return plus ? strtoull(plus + 1, NULL, 10) : 1;
+    return plus && !strchr(plus, '.') ? strtoull(plus + 1, NULL, 10) : 0;
 }
 
 static bool examine(const struct campaign *campaign, const char *path, double deadline)
@@ -230,7 +230,7 @@ static bool examine(const struct campaign *campaign, const char *path, double de
 static bool is_whole(const struct campaign *campaign, const char *path)
 {
     struct stat status;
-    return !campaign->process_count ||
+    return !campaign->process_count || count_in_name(path) ||
            (stat(path, &status) == 0 && status.st_mtime < time(NULL) - 1);
 }
 
