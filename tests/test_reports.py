@@ -18,6 +18,14 @@ PNG = base64.b64decode(
 EDITOR = """#!/bin/sh
 spirv-dis --raw-id "$2" | sed "$1" | spirv-as --target-env vulkan1.1 --preserve-numeric-ids - -o "$3"
 """
+# An optimizer that changes nothing.
+COPIER = """#!/bin/sh
+while [ $# -gt 0 ]; do
+    case $1 in -o) out=$2; shift ;; -*) ;; *) in=$1 ;; esac
+    shift
+done
+cp "$in" "$out"
+"""
 
 
 class FindingTest(DriverTest):
@@ -65,9 +73,7 @@ class FindingTest(DriverTest):
 
 class Scripts(FindingTest):
     def test_real_faults_show_on_stock_tools_and_not_on_mended_ones(self):
-        mended = self.program(
-            "mended", '#!/bin/sh\nwhile [ $# -gt 3 ]; do shift; done\ncp "$1" "$3"\n'
-        )
+        mended = self.program("mended", COPIER)
         kinds = set()
         for path in sorted(SOURCE.glob("tests/faults/*/*.spvasm")):
             with self.subTest(path.stem):
@@ -109,11 +115,15 @@ class Scripts(FindingTest):
         self.assertNotRegex(prose, r"(?<!\\)(<script|`touch)|\nEND")
 
     def test_a_crash_says_what_it_needs_and_hides_folders(self):
-        log = "fuzz: /home/me/src/fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (/opt/x.so+0x5)"
+        log = (
+            "fuzz: /home/me/src/fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (/opt/x.so+0x5)"
+        )
         folder = self.describe(self.compile(""), flags=["--ccp"], detail=log)
         self.assertIn("needs a build with assertions", self.repro(folder, 0))
         report = (folder / "report.md").read_text()
-        self.assertIn("fuzz: fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (x.so+0x5)", report)
+        self.assertIn(
+            "fuzz: fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (x.so+0x5)", report
+        )
         self.assertIn("needs a build with assertions", report)
 
     def test_each_kind_shows_only_with_a_faulty_tool(self):
@@ -129,7 +139,13 @@ class Scripts(FindingTest):
             ("val", "round-trip", module, "SPIRV_DIS", 'spirv-dis "$@"; sed -i s/IAdd/ISub/ "$4"'),
             ("opt", "leak", module, "SPIRV_OPT", "echo ERROR: LeakSanitizer: leaks; exit 23"),
             ("opt", "hang", module, "SPIRV_OPT", "exec timeout 0.01 sleep 9"),
-            ("opt", "out-of-memory", module, "SPIRV_OPT", f"[ $(ulimit -v) = unlimited ] || {crash}"),
+            (
+                "opt",
+                "out-of-memory",
+                module,
+                "SPIRV_OPT",
+                f"[ $(ulimit -v) = unlimited ] || {crash}",
+            ),
         ]:
             with self.subTest(kind=kind, fault=fault):
                 folder = self.describe(source, target=target, kind=kind)
@@ -170,7 +186,7 @@ class Scripts(FindingTest):
 
     def test_a_drivers_faults_show_on_it_alone(self):
         self.configure(bad=self.planted("wrong"), good={})
-        module = self.compile("w[0] = w[1] + w[2];")
+        module = self.compile("w[0] = w[1] ^ w[1];")
         line = self.run_program(COMMAND, "check", module, "--on=bad", status=1).stdout
         keys = {"target": "vulkan", "driver": "bad", "on": "bad", "driver_version": "1.2.3"}
         folder = self.describe(module, kind="wrong-value", detail=line.split(": ", 2)[2], **keys)
@@ -180,7 +196,9 @@ class Scripts(FindingTest):
         self.assertIn("- bad: 1.2.3\n", (folder / "report.md").read_text())
 
     def test_optimization_in_a_script_needs_known_flags(self):
-        script = (self.fault(SOURCE / "tests/faults/open/sdiv-by-own-negation.spvasm")) / "repro.amber"
+        script = (
+            self.fault(SOURCE / "tests/faults/open/umin-folded-by-type-signedness.spvasm")
+        ) / "repro.amber"
         text = re.sub(r"\n    -.*", "\n    -o=file", script.read_text())
         result = self.run_program(COMMAND, "run", self.write("a.amber", text.encode()), status=2)
         self.assertIn("'-o=file' is not supported", result.stderr)
@@ -216,7 +234,7 @@ class Report(FindingTest):
         return page
 
     def test_it_shows_values_a_diff_and_images_with_or_without_descriptions(self):
-        folder = self.fault(SOURCE / "tests/faults/open/sdiv-by-own-negation.spvasm")
+        folder = self.fault(SOURCE / "tests/faults/open/umin-folded-by-type-signedness.spvasm")
         (folder / "actual.png").write_bytes(PNG)
         detail = json.loads((folder / "finding.json").read_text())["detail"]
         expected, actual = re.search(r"expected (.*), actual (.*) \(entry", detail).groups()
@@ -224,7 +242,7 @@ class Report(FindingTest):
             before = sorted(folder.iterdir())
             page = self.page()
             self.assertIn(f"Expected{expected}\nActual{actual}\n", page.text)
-            self.assertRegex(page.text, r"\n-%\d+ = OpSDiv")
+            self.assertRegex(page.text, r"\n-%\d+ = OpExtInst .* UMin")
             data = page.all("img")[0]["src"].removeprefix("data:image/png,")
             self.assertEqual(urllib.parse.unquote_to_bytes(data), PNG)
             self.assertEqual(sorted(folder.iterdir()), before)
@@ -251,7 +269,9 @@ class Report(FindingTest):
         (self.folder / "out").mkdir()
         self.assertIn("No findings", self.page().text)
         rows = "0,0,0,1,0\r\n\r\n30,5000,150,7,1\r\n60,12345,200,9,2\r\n61,1"
-        self.write("out/progress.csv", f"\ufeffseconds,runs,coverage,corpus,findings\r\n{rows}".encode())
+        self.write(
+            "out/progress.csv", f"\ufeffseconds,runs,coverage,corpus,findings\r\n{rows}".encode()
+        )
         self.write("out/steps.csv", b"step,applied,kept,findings\nidle,0,0,0\n<b>,2000,5,1")
         page = self.page()
         self.assertEqual(page.all("polyline")[0]["points"], "0.0,1000.0 500.0,250.0 1000.0,0.0 ")

@@ -1,9 +1,8 @@
 /* SHADER and SHADER_OPTIMIZATION. */
 #include "cli/amber/script.h"
-#include "cli/optimize.h"
+#include "cli/probe.h"
 #include "cli/process.h"
 #include "cli/scratch.h"
-#include "harnesses/oracles/optimizer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,44 +73,44 @@ void read_shader(struct script *script)
     free(name);
 }
 
-/* An optimizer that crashes or writes an invalid module fails the script. */
-static void optimize_shader(struct script *script, struct pipeline *pipeline, const char *flags)
+/* An optimizer that crashes or writes an invalid module fails the script. The probe has no fuel
+ * to compare values, which is the expectations' job. */
+static void optimize_shader(struct script *script, struct pipeline *pipeline,
+                            struct question *question)
 {
-    struct test_case test = {pipeline->shader->test.module};
-    const char *env = pipeline->shader->env;
-    snprintf(test.settings.env, sizeof test.settings.env, "%s",
-             *env ? env : pipeline->shader->test.settings.env);
-    snprintf(test.settings.opt, sizeof test.settings.opt, "%s", flags);
-    struct words output;
-    struct verdict verdict = optimize_apart(&test, NULL, &output);
-    if (output.at)
-        verdict = judge_validity(&test, output);
-    if (output.at && !verdict.kind) {
-        size_t size = output.count * sizeof *output.at;
-        pipeline->optimized = (struct words){
-            memcpy(arena_alloc(&script->arena, size), output.at, size), output.count};
+    const struct shader *shader = pipeline->shader;
+    question->test.module = shader->test.module;
+    snprintf(question->test.settings.env, sizeof question->test.settings.env, "%s",
+             *shader->env ? shader->env : shader->test.settings.env);
+    struct probe probe = {{TARGET_OPTIMIZER}};
+    struct verdict verdict = probe_ask(&probe, question).verdict;
+    size_t size = probe.output.count * sizeof(uint32_t);
+    if (size && !verdict.kind) {
+        pipeline->optimized = probe.output;
+        pipeline->optimized.at = memcpy(arena_alloc(&script->arena, size), probe.output.at, size);
     } else {
         script_conclude(script, verdict.kind ? EXIT_FINDING : EXIT_INCONCLUSIVE,
                         "spirv-opt: %s: %.400s", verdict.kind ? verdict.kind : "no output",
                         verdict.detail.text);
         script->has_stopped = true;
     }
-    free(output.at);
+    probe_close(&probe);
 }
 
 void read_optimization(struct script *script, struct pipeline *pipeline)
 {
     if (take_named(script, &script->shaders, "shader") != pipeline->shader)
         script_refuse(script, "that shader is not attached yet");
-    struct spvmut_settings settings = {0};
+    struct question question = {.sets = 1};
+    char *flags = question.passes.text;
     for (end_line(script); !take_end(script);) {
         const char *flag = next_word(script);
-        size_t length = strlen(settings.opt);
-        if (!optimizer_knows_flags(flag) || length + strlen(flag) + 2 > sizeof settings.opt)
+        size_t length = strlen(flags);
+        if (!optimizer_knows_flags(flag) || length + strlen(flag) + 2 > sizeof question.passes.text)
             script_lacks(script, flag);
-        sprintf(settings.opt + length, "%s%s", length ? "," : "", flag);
+        sprintf(flags + length, "%s%s", length ? "," : "", flag);
     }
     pipeline->optimized = (struct words){0};
-    if (!script->is_dry && *settings.opt)
-        optimize_shader(script, pipeline, settings.opt);
+    if (!script->is_dry && *flags)
+        optimize_shader(script, pipeline, &question);
 }

@@ -14,7 +14,7 @@
 
 enum {
     MAX_SHOWN_LINES = 400,
-    MAX_WHOLE_INSTRUCTIONS = 120, /* a diff of a larger module shows only what is near a change */
+    MAX_WHOLE_INSTRUCTIONS = 100, /* a diff of a larger module shows only what is near a change */
     MAX_IMAGE_BYTES = 1 << 18,
     MAX_OPEN_FINDINGS = 3,
 };

@@ -94,13 +94,13 @@ static void name_culprit(json_t *finding)
 {
     const char *signature = stored_text(finding, "signature");
     const char *passes = stored_text(finding, "passes");
-    const char *last_comma = strrchr(passes, ',');
+    const char *pass = strrchr(passes, ',') ? strrchr(passes, ',') + 1 : passes;
     const char *driver = stored_text(finding, "driver");
     const char *command = stored_text(finding, "command_shown");
     if (*command)
         set_text(finding, "culprit", format("%.*s", (int)strcspn(command, " "), command));
     else if (stored_is(finding, "is_opt"))
-        set_text(finding, "culprit", format("spirv-opt %s", last_comma ? last_comma + 1 : passes));
+        set_text(finding, "culprit", format("%.*s", (int)strcspn(pass, "="), pass));
     else if (stored_is(finding, "is_val"))
         set_text(finding, "culprit", format("spirv-val"));
     else if (*driver)
@@ -111,12 +111,12 @@ static void name_culprit(json_t *finding)
     else
         set_text(finding, "culprit", format("%s", stored_text(finding, "target")));
 
-    /* A signature often starts with the culprit, or with its pass. */
+    /* A signature often starts with the culprit. */
     const char *culprit = stored_text(finding, "culprit");
     const char *colon = strstr(signature, ": ");
-    size_t length = colon ? (size_t)(colon - signature) : 0;
-    bool repeats = length && length <= strlen(culprit) &&
-                   !memcmp(culprit + strlen(culprit) - length, signature, length);
+    size_t length = strlen(culprit);
+    bool repeats = colon && !strncmp(signature, culprit, length) &&
+                   (signature + length == colon || signature[length] == '=');
     set_text(finding, "symptom", format("%s", repeats ? colon + 2 : signature));
 }
 
@@ -224,6 +224,8 @@ json_t *stored_read(const char *folder, struct message *why)
     split_difference(finding);
     if (stored_is(finding, "is_wrong_value"))
         find_input_set(finding);
+    else
+        json_object_del(finding, "input_set");
     state_expectation(finding);
     note_needs(finding);
     list_versions(finding);
