@@ -5,6 +5,7 @@
 #include "harnesses/oracles/optimizer.h"
 #include "harnesses/oracles/suspects.h"
 #include "harnesses/support/files.h"
+#include "harnesses/tally.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -63,6 +64,7 @@ static void report(struct suspicion *suspicion)
 {
     struct passes passes;
     snprintf(passes.text, sizeof passes.text, "%s", test_case_passes(&suspicion->test));
+    tally_note_fault();
     if (!deserves_blame(passes.text, suspicion))
         return;
     suspicion->gives_feedback = false;
@@ -77,7 +79,7 @@ static void report(struct suspicion *suspicion)
     free(signature);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int harness_run(const uint8_t *data, size_t size)
 {
     struct suspicion suspicion = {test_case_read(data, size), .gives_feedback = true};
     bool is_valid = test_case_validate(&suspicion.test);
