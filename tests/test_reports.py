@@ -16,7 +16,8 @@ PNG = base64.b64decode(
 )
 # A program that changes a module's text, with the sed script that is its first argument.
 EDITOR = """#!/bin/sh
-spirv-dis --raw-id "$2" | sed "$1" | spirv-as --target-env vulkan1.1 --preserve-numeric-ids - -o "$3"
+spirv-dis --raw-id "$2" | sed "$1" |
+    spirv-as --target-env vulkan1.1 --preserve-numeric-ids - -o "$3"
 """
 # An optimizer that changes nothing.
 COPIER = """#!/bin/sh
@@ -118,6 +119,7 @@ class Scripts(FindingTest):
         log = (
             "fuzz: /home/me/src/fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (/opt/x.so+0x5)"
         )
+        log = f"INFO: Seed: 1\nRunning: work/input\n{log}"
         folder = self.describe(self.compile(""), flags=["--ccp"], detail=log)
         self.assertIn("needs a build with assertions", self.repro(folder, 0))
         report = (folder / "report.md").read_text()
@@ -125,6 +127,7 @@ class Scripts(FindingTest):
             "fuzz: fold.cpp:12: int f(): Assertion `a / b' failed.\n#1 (x.so+0x5)", report
         )
         self.assertIn("needs a build with assertions", report)
+        self.assertNotIn("Running", report)
 
     def test_each_kind_shows_only_with_a_faulty_tool(self):
         module = self.compile("w[0] = w[1] + 1;")
@@ -151,6 +154,12 @@ class Scripts(FindingTest):
                 folder = self.describe(source, target=target, kind=kind)
                 self.repro(folder, 0)
                 self.repro(folder, 1, **{variable: self.program("tool", f"#!/bin/sh\n{fault}\n")})
+
+    def test_the_stock_validator_takes_a_markers_flags(self):
+        flags = ["--target-env=vulkan1.2", "--relax-block-layout"]
+        folder = self.describe(self.compile(""), target="val", flags=flags)
+        tool = '#!/bin/sh\nspirv-val "$@" && [ "$4" = vulkan1.2 ] && kill -SEGV $$\n'
+        self.repro(folder, 1, SPIRV_VAL=self.program("tool", tool))
 
     def test_a_command_gets_its_words(self):
         self.program("a 'tool'", '#!/bin/sh\n[ "$1|$2" = \'$(x)|\' ] && cp "${3#-i=}" "$4"\n')

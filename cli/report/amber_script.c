@@ -165,6 +165,9 @@ static json_t *describe_run(struct run *run, struct words shader)
                           program->entry_point, "buffers", buffers, "constants", constants,
                           "has_subgroups", program->tells_subgroups_apart, "subgroup_size",
                           run->expected.launch.subgroup_size));
+    int vulkan_minor =
+        1 + (shader.at[1] >= SPIRV_VERSION(1, 4)) + (shader.at[1] >= SPIRV_VERSION(1, 6));
+    json_object_set_new(script, "vulkan_minor", json_integer(vulkan_minor));
     amber_add_needs(script, shader, program->tells_subgroups_apart && run->output.at);
     return script;
 }

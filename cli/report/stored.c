@@ -5,6 +5,7 @@
 #include "mutator/ir/marker.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,29 @@ static void set_switch(json_t *finding, const char *value)
     free(key);
 }
 
+/* The engine's greeting tells a maintainer nothing. */
+static void trim_log(json_t *finding)
+{
+    const char *log = stored_text(finding, "detail");
+    const char *running =
+        strncmp(log, "INFO: ", strlen("INFO: ")) ? NULL : strstr(log, "\nRunning: ");
+    if (running && strchr(running + 1, '\n'))
+        set_text(finding, "detail", format("%s", strchr(running + 1, '\n') + 1));
+}
+
+/* Unlike a marker, spirv-val takes the environment as a word of its own. */
+static void split_validator_flags(json_t *finding)
+{
+    json_t *flags = json_object_get(finding, "flags");
+    for (size_t i = 0; i < json_array_size(flags); i++) {
+        const char *flag = json_string_value(json_array_get(flags, i));
+        if (flag && read_word(&flag, "--target-env=")) {
+            json_array_insert_new(flags, i + 1, json_string(flag));
+            json_array_set_new(flags, i++, json_string("--target-env"));
+        }
+    }
+}
+
 static void join_flags(json_t *finding, const char *key, const char *separator)
 {
     const json_t *flags = json_object_get(finding, "flags");
@@ -117,7 +141,13 @@ static void name_culprit(json_t *finding)
     size_t length = strlen(culprit);
     bool repeats = colon && !strncmp(signature, culprit, length) &&
                    (signature + length == colon || signature[length] == '=');
-    set_text(finding, "symptom", format("%s", repeats ? colon + 2 : signature));
+    const char *symptom = repeats ? colon + 2 : signature;
+    const char *caller = stored_is(finding, "is_crash") && !strstr(symptom, "Assertion `")
+                             ? strstr(symptom, " < ")
+                             : NULL;
+    set_text(finding, "symptom", format("%s", symptom));
+    set_text(finding, "headline",
+             format("%.*s", caller ? (int)(caller - symptom) : INT_MAX, symptom));
 }
 
 /* From "PLACE: expected A, actual B (entry point E, input set N)". */
@@ -216,6 +246,9 @@ json_t *stored_read(const char *folder, struct message *why)
     set_switch(finding, stored_text(finding, "kind"));
     set_switch(finding,
                *stored_text(finding, "command") ? "command" : stored_text(finding, "target"));
+    trim_log(finding);
+    if (stored_is(finding, "is_val"))
+        split_validator_flags(finding);
     join_flags(finding, "all_flags", " ");
     join_flags(finding, "passes", ",");
     name_culprit(finding);
