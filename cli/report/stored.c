@@ -5,6 +5,7 @@
 #include "mutator/ir/marker.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,29 @@ static void set_switch(json_t *finding, const char *value)
     free(key);
 }
 
+/* The engine's greeting tells a maintainer nothing. */
+static void trim_log(json_t *finding)
+{
+    const char *log = stored_text(finding, "detail");
+    const char *running =
+        strncmp(log, "INFO: ", strlen("INFO: ")) ? NULL : strstr(log, "\nRunning: ");
+    if (running && strchr(running + 1, '\n'))
+        set_text(finding, "detail", format("%s", strchr(running + 1, '\n') + 1));
+}
+
+/* Unlike a marker, spirv-val takes the environment as a word of its own. */
+static void split_validator_flags(json_t *finding)
+{
+    json_t *flags = json_object_get(finding, "flags");
+    for (size_t i = 0; i < json_array_size(flags); i++) {
+        const char *flag = json_string_value(json_array_get(flags, i));
+        if (flag && read_word(&flag, "--target-env=")) {
+            json_array_insert_new(flags, i + 1, json_string(flag));
+            json_array_set_new(flags, i++, json_string("--target-env"));
+        }
+    }
+}
+
 static void join_flags(json_t *finding, const char *key, const char *separator)
 {
     const json_t *flags = json_object_get(finding, "flags");
@@ -94,13 +118,13 @@ static void name_culprit(json_t *finding)
 {
     const char *signature = stored_text(finding, "signature");
     const char *passes = stored_text(finding, "passes");
-    const char *last_comma = strrchr(passes, ',');
+    const char *pass = strrchr(passes, ',') ? strrchr(passes, ',') + 1 : passes;
     const char *driver = stored_text(finding, "driver");
     const char *command = stored_text(finding, "command_shown");
     if (*command)
         set_text(finding, "culprit", format("%.*s", (int)strcspn(command, " "), command));
     else if (stored_is(finding, "is_opt"))
-        set_text(finding, "culprit", format("spirv-opt %s", last_comma ? last_comma + 1 : passes));
+        set_text(finding, "culprit", format("%.*s", (int)strcspn(pass, "="), pass));
     else if (stored_is(finding, "is_val"))
         set_text(finding, "culprit", format("spirv-val"));
     else if (*driver)
@@ -111,13 +135,19 @@ static void name_culprit(json_t *finding)
     else
         set_text(finding, "culprit", format("%s", stored_text(finding, "target")));
 
-    /* A signature often starts with the culprit, or with its pass. */
+    /* A signature often starts with the culprit. */
     const char *culprit = stored_text(finding, "culprit");
     const char *colon = strstr(signature, ": ");
-    size_t length = colon ? (size_t)(colon - signature) : 0;
-    bool repeats = length && length <= strlen(culprit) &&
-                   !memcmp(culprit + strlen(culprit) - length, signature, length);
-    set_text(finding, "symptom", format("%s", repeats ? colon + 2 : signature));
+    size_t length = strlen(culprit);
+    bool repeats = colon && !strncmp(signature, culprit, length) &&
+                   (signature + length == colon || signature[length] == '=');
+    const char *symptom = repeats ? colon + 2 : signature;
+    const char *caller = stored_is(finding, "is_crash") && !strstr(symptom, "Assertion `")
+                             ? strstr(symptom, " < ")
+                             : NULL;
+    set_text(finding, "symptom", format("%s", symptom));
+    set_text(finding, "headline",
+             format("%.*s", caller ? (int)(caller - symptom) : INT_MAX, symptom));
 }
 
 /* From "PLACE: expected A, actual B (entry point E, input set N)". */
@@ -216,6 +246,9 @@ json_t *stored_read(const char *folder, struct message *why)
     set_switch(finding, stored_text(finding, "kind"));
     set_switch(finding,
                *stored_text(finding, "command") ? "command" : stored_text(finding, "target"));
+    trim_log(finding);
+    if (stored_is(finding, "is_val"))
+        split_validator_flags(finding);
     join_flags(finding, "all_flags", " ");
     join_flags(finding, "passes", ",");
     name_culprit(finding);
@@ -224,6 +257,8 @@ json_t *stored_read(const char *folder, struct message *why)
     split_difference(finding);
     if (stored_is(finding, "is_wrong_value"))
         find_input_set(finding);
+    else
+        json_object_del(finding, "input_set");
     state_expectation(finding);
     note_needs(finding);
     list_versions(finding);
