@@ -1,6 +1,7 @@
 #include "cli/inquiry.h"
 
 #include "harnesses/targets/tool.h"
+#include "mutator/ir/marker.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -82,6 +83,17 @@ static bool take_target(struct inquiry *inquiry)
     return false;
 }
 
+/* The fuel may not last until the set on which the value was wrong. */
+static void start_at_known_set(struct inquiry *inquiry)
+{
+    const char *detail = inquiry_text(inquiry, "detail");
+    const char *set = detail ? strstr(detail, "input set ") : NULL;
+    uint64_t number;
+    if (set && !inquiry->subject.has_set && read_word(&set, "input set ") &&
+        read_number(&set, CHECKED_SETS - 1, &number))
+        inquiry->subject.set.number = (uint32_t)number;
+}
+
 bool inquiry_of_finding(const char *folder, struct inquiry *inquiry, struct message *why)
 {
     char *json_path = format("%s/finding.json", folder);
@@ -108,6 +120,7 @@ bool inquiry_of_finding(const char *folder, struct inquiry *inquiry, struct mess
         else
             join_flags(listed, inquiry->question.passes.text, sizeof inquiry->question.passes.text);
         inquiry->subject = subject_of(path, test);
+        start_at_known_set(inquiry);
         pose(inquiry);
     }
     free(bytes);

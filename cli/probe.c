@@ -117,11 +117,25 @@ static void copy_demangled(const char *log, char *out, size_t size)
     }
 }
 
+/* They are those of local functions, and one fault has several such addresses. */
+static void drop_unnamed_frames(char *log)
+{
+    for (char *line = log; (line = strstr(line, "\n    #"));) {
+        char *end = line + 1 + strcspn(line + 1, "\n");
+        if (memmem(line, (size_t)(end - line), " in ", strlen(" in ")))
+            line = end;
+        else
+            memmove(line, end, strlen(end) + 1);
+    }
+}
+
 /* Without a report, it was killed from outside or ended by itself, which proves nothing. */
 static void read_last_words(struct sighting *sighting)
 {
     size_t size;
     char *log = read_file(own_path("log").text, MAX_LOG_BYTES, &size);
+    if (log)
+        drop_unnamed_frames(log);
     copy_demangled(log ? log : "", sighting->log, sizeof sighting->log);
     free(log);
     struct crash crash = crash_from_log(sighting->log);

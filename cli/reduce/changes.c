@@ -4,17 +4,20 @@
 #include "mutator/ir/decorations.h"
 
 #include <ctype.h>
+#include <spirv/unified1/GLSL.std.450.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MOST_NAMES = 64
+    MOST_NAMES = 64,
+    MOST_DEPTH = 6,
 };
 
 /* Only the most telling rank that has changed is named. */
 enum rank {
     RANK_PLUMBING,
     RANK_CAST,
+    RANK_EXTRACT,
     RANK_COMPOSITE,
     RANK_OPERATION,
 };
@@ -25,6 +28,8 @@ static const struct {
 } ranks[] = {
     {SpvOpBitcast, SpvOpBitcast, RANK_CAST},
     {SpvOpCopyObject, SpvOpCopyObject, RANK_PLUMBING},
+    {SpvOpCompositeExtract, SpvOpCompositeExtract, RANK_EXTRACT},
+    {SpvOpPhi, SpvOpPhi, RANK_EXTRACT},
     {SpvOpVectorShuffle, SpvOpCompositeInsert, RANK_COMPOSITE},
     {SpvOpVectorExtractDynamic, SpvOpFwidthCoarse, RANK_OPERATION},
     {SpvOpAtomicLoad, SpvOpAtomicXor, RANK_OPERATION},
@@ -68,8 +73,8 @@ static const char *plain_name(uint32_t op)
 static void add_operation(struct names *names, const struct inst *inst)
 {
     uint32_t op = inst->op == SpvOpSpecConstantOp ? inst->words[0] : inst->op;
-    char extended[32];
-    if (inst->op == SpvOpExtInst)
+    char extended[32] = "Min or Max";
+    if (op == SpvOpExtInst && (inst->words[1] < GLSLstd450FMin || inst->words[1] > GLSLstd450SClamp))
         snprintf(extended, sizeof extended, "ExtInst %u", inst->words[1]);
     if (rank_of(op))
         add_name(names, inst->op == SpvOpExtInst ? extended : plain_name(op), rank_of(op));
@@ -81,18 +86,55 @@ static struct inst *counterpart(const struct parsed *after, const struct inst *i
     return other && other->op == inst->op ? other : NULL;
 }
 
+/* Some passes leave an instruction in place, and only take its uses away. */
+static struct inst *survivor(const struct parsed *after, const struct inst *inst)
+{
+    struct inst *other = counterpart(after, inst);
+    return other && (other->uses || !inst->uses) ? other : NULL;
+}
+
 /* That an operand has been replaced is that operand's change, and not its user's. */
 static bool has_changed(const struct parsed *after, const struct inst *inst)
 {
-    const struct inst *other = counterpart(after, inst);
-    if (!other || other->word_count != inst->word_count)
+    const struct inst *other = survivor(after, inst);
+    if (!other || other->word_count != inst->word_count || other->type->id != inst->type->id)
         return true;
     for (uint32_t i = 0; i < inst->word_count; i++) {
         const struct inst *value = i < inst->operand_count ? operand(inst, i) : NULL;
-        if (inst->words[i] != other->words[i] && (!value || counterpart(after, value)))
+        if (inst->words[i] != other->words[i] && (!value || survivor(after, value)))
             return true;
     }
     return false;
+}
+
+/* Whether the tool seems to have made a constant of it. */
+static bool is_folded(const struct parsed *after, const struct inst *inst, uint32_t depth)
+{
+    if (!inst->block)
+        return inst->op != SpvOpVariable;
+    if (!depth || survivor(after, inst) || !rank_of(inst->op))
+        return false;
+    foreach_operand (use, inst)
+        if (inst->op != SpvOpPhi && !is_folded(after, use->value, depth - 1))
+            return false;
+    return true;
+}
+
+/* What is folded because an operand was only passes the fault on. */
+static bool is_consequence(const struct parsed *after, const struct inst *inst)
+{
+    bool has_computed_operand = false;
+    foreach_operand (use, inst)
+        has_computed_operand |= use->value->block && inst->op != SpvOpPhi;
+    return has_computed_operand && is_folded(after, inst, MOST_DEPTH);
+}
+
+static uint32_t count_loops(struct module *module)
+{
+    uint32_t count = 0;
+    foreach_inst_in_module (inst, module)
+        count += inst->op == SpvOpLoopMerge;
+    return count;
 }
 
 static bool moves_code(struct module *before, const struct parsed *parsed, struct module *after)
@@ -102,7 +144,7 @@ static bool moves_code(struct module *before, const struct parsed *parsed, struc
         if (other && other->block && other->block->label->id != inst->block->label->id)
             return true;
     }
-    return before->block_count != after->block_count;
+    return before->block_count != after->block_count || count_loops(before) != count_loops(after);
 }
 
 /* Where code is moved, what it computes is chance, and what stands in the way is not. */
@@ -120,7 +162,7 @@ static void add_obstacles(struct names *names, struct module *module)
         {SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap, "a subgroup operation"},
         {SpvOpSpecConstantTrue, SpvOpSpecConstantOp, "a specialization constant"},
     };
-    add_name(names, "moved code", RANK_OPERATION);
+    add_name(names, MOVED_CODE, RANK_OPERATION);
     foreach_inst_in_module (inst, module)
         for (size_t i = 0; i < COUNT_OF(obstacles); i++)
             if (inst->op >= obstacles[i].first && inst->op <= obstacles[i].last)
@@ -159,7 +201,7 @@ struct message describe_changes(struct words before, struct words after, bool ke
         add_obstacles(&names, input);
     } else if (input) {
         foreach_inst_in_module (inst, input)
-            if (inst->id && (!output || has_changed(&parsed[1], inst)))
+            if (inst->id && (!output || (has_changed(&parsed[1], inst) && !is_consequence(&parsed[1], inst))))
                 add_operation(&names, inst);
     }
     if (input)

@@ -36,22 +36,21 @@ bool cut_unused(struct module *module, struct inst *site, uint32_t variant)
     return true;
 }
 
-/* An initializer, a memory operand, an entry of an interface, or a case. */
+/* An initializer, a memory operand, an entry of an interface, a case, or the weights of a branch. */
 bool cut_last_operand(struct module *module, struct inst *site, uint32_t variant)
 {
-    uint32_t count = site->op == SpvOpSwitch ? 2 : 1;
-    bool has_spare = site->op == SpvOpEntryPoint
-                         ? site->operand_count == site->word_count && site->word_count > 3 &&
-                               operand(site, site->word_count - 1U)
-                     : site->op == SpvOpVariable || site->op == SpvOpLoad ? site->word_count > 1
-                     : site->op == SpvOpStore                             ? site->word_count > 2
-                     : site->op == SpvOpSwitch                            ? site->word_count > 3
-                                               : site->op == SpvOpBranchConditional && site->word_count == 5;
-    if (site->op == SpvOpBranchConditional)
-        count = 2;
-    if (has_spare)
-        inst_remove_operands(module, site, site->word_count - count, count);
-    return has_spare;
+    static const struct {
+        SpvOp op;
+        uint32_t needed, dropped;
+    } rows[] = {{SpvOpEntryPoint, 3, 1}, {SpvOpVariable, 1, 1}, {SpvOpLoad, 1, 1},
+                {SpvOpStore, 2, 1},      {SpvOpSwitch, 2, 2},   {SpvOpBranchConditional, 3, 2}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (site->op != rows[i].op || site->word_count < rows[i].needed + rows[i].dropped)
+            continue;
+        inst_remove_operands(module, site, site->word_count - rows[i].dropped, rows[i].dropped);
+        return true;
+    }
+    return false;
 }
 
 /* A struct's last member, with its decorations and its place in constructors. */
@@ -97,6 +96,23 @@ bool cut_literal(struct module *module, struct inst *site, uint32_t variant)
         }
     }
     return has_changed;
+}
+
+uint32_t *cut_hint_of(const struct inst *inst)
+{
+    return inst->op == SpvOpFunction                             ? &inst->words[0]
+           : inst->op == SpvOpSelectionMerge                     ? &inst->words[1]
+           : inst->op == SpvOpLoopMerge && inst->word_count == 3 ? &inst->words[2]
+                                                                 : NULL;
+}
+
+bool cut_hint(struct module *module, struct inst *site, uint32_t variant)
+{
+    uint32_t *hint = cut_hint_of(site);
+    if (!hint || !*hint)
+        return false;
+    *hint = 0;
+    return true;
 }
 
 static bool may_stand_for(const struct inst *earlier, const struct inst *site)

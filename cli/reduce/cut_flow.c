@@ -98,6 +98,18 @@ bool cut_branch(struct module *module, struct inst *site, uint32_t variant)
     return false;
 }
 
+/* What follows the loop gets what one trip has computed. */
+static void take_values_after_one_trip(struct block *header, const struct block *latch)
+{
+    foreach_phi (phi, header) {
+        struct inst *value = phi_value_from(phi, latch);
+        foreach_use (use, phi)
+            if (value && value != phi && use->user->block &&
+                dominates(merge_block_of(header), use->user->block))
+                use_replace(use, value);
+    }
+}
+
 /* Runs a loop's body once: its back edge leaves it. */
 bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
 {
@@ -109,6 +121,8 @@ bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
     foreach_use (use, header->label)
         if (use_is_edge(use) && dominates(header, use->user->block))
             latch = use->user->block;
+    if (!variant)
+        take_values_after_one_trip(header, latch);
     inst_remove(module, block_merge(header));
     /* Its test, if that comes first, passes. */
     struct block *test = site->op == SpvOpBranch ? operand(site, 0)->block : header;

@@ -144,7 +144,7 @@ static void hurry(struct reduction *r)
         r->question.seconds = seconds;
 }
 
-void reduction_blame(struct reduction *r)
+static void blame(struct reduction *r)
 {
     pin_inputs(r);
     if (r->probe.target.kind != TARGET_OPTIMIZER)
@@ -232,9 +232,30 @@ static void drop_derivations(struct reduction *r)
         try_question(r, &question);
 }
 
+/* Many passes fold instructions, with the rules that one pass applies alone. */
+static void ask_folder(struct reduction *r)
+{
+    struct question question = with_passes(r, FOLDING_PASS);
+    if (r->probe.target.kind != TARGET_OPTIMIZER || is_kind(&r->sighting, "hang"))
+        return;
+    struct sighting sighting = probe_ask(&r->probe, &question);
+    r->is_folding_fault = is_same(r, &sighting);
+}
+
+static void ask_with_marker(struct reduction *r)
+{
+    struct spvmut_bytes marked = reduction_marked(r);
+    struct question question = r->question;
+    question.test.module = (struct words){(uint32_t *)marked.data, marked.size / sizeof(uint32_t)};
+    if (words_are_equal(question.test.module, r->question.test.module))
+        return;
+    struct sighting sighting = probe_ask(&r->probe, &question);
+    r->refuses_marker = !is_same(r, &sighting) && !probe_is_over(&r->probe);
+}
+
 static void reduce(struct reduction *r)
 {
-    reduction_blame(r);
+    blame(r);
     drop_derivations(r);
     require_definedness(r);
     /* Only the step that broke a module knows that it is invalid, and any edit may mend it. */
@@ -253,6 +274,8 @@ static void reduce(struct reduction *r)
     }
     drop_passes(r);
     shrink_inputs(r);
+    ask_folder(r);
+    ask_with_marker(r);
 }
 
 /* With all its time. Otherwise the first case comes back. */
@@ -268,7 +291,8 @@ static bool confirm_hang(struct reduction *r, const struct question *first,
     return false;
 }
 
-bool reduction_run(struct reduction *r)
+/* Returns whether the work reached its end. */
+static bool work_in_haste(struct reduction *r, void (*work)(struct reduction *r))
 {
     struct question first = r->question;
     struct sighting seen = r->sighting;
@@ -278,7 +302,7 @@ bool reduction_run(struct reduction *r)
     if (deadline > 0 && is_kind(&seen, "hang"))
         r->probe.deadline -= question_seconds(&first) + 1;
     hurry(r);
-    reduce(r);
+    work(r);
     bool is_done = !probe_is_over(&r->probe);
     r->probe.deadline = deadline;
     if (is_kind(&r->sighting, "hang"))
@@ -287,15 +311,27 @@ bool reduction_run(struct reduction *r)
     return is_done;
 }
 
+void reduction_blame(struct reduction *r)
+{
+    if (r->probe.target.kind == TARGET_OPTIMIZER)
+        work_in_haste(r, blame);
+}
+
+bool reduction_run(struct reduction *r)
+{
+    return work_in_haste(r, reduce);
+}
+
 struct spvmut_bytes reduction_marked(const struct reduction *r)
 {
     const struct test_case *test = &r->question.test;
     struct spvmut_bytes bytes = {(uint8_t *)test->module.at, test->module.count * sizeof(uint32_t)};
     struct spvmut_settings settings = test->settings;
     size_t length = strlen(r->question.passes.text);
-    if (r->probe.target.kind != TARGET_OPTIMIZER || length >= sizeof settings.opt)
+    if (r->probe.target.kind != TARGET_OPTIMIZER || r->refuses_marker || length >= sizeof settings.opt)
         return bytes;
     memcpy(settings.opt, r->question.passes.text, length + 1);
+    *settings.val = '\0';
     struct spvmut_bytes marked;
     return spvmut_write_settings(harness_mutator(), bytes.data, bytes.size, &settings, &marked)
                ? bytes

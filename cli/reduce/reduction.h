@@ -3,12 +3,16 @@
 
 #include "cli/probe.h"
 
+#define FOLDING_PASS "--simplify-instructions"
+
 struct reduction {
     struct probe probe;
     struct question question; /* the best so far, with a module of its own */
     struct sighting sighting; /* what that shows */
     struct words output;      /* what the target writes for it */
     struct passes blamed;     /* the passes that show it in the first module */
+    bool is_folding_fault;    /* FOLDING_PASS shows it too */
+    bool refuses_marker;      /* the finding goes if the module gets one */
 
     void (*save)(const struct reduction *r); /* if set, it is called now and then */
     double saved_at;
@@ -28,7 +32,7 @@ void reduction_free(struct reduction *r);
 /* The best module, with the settings that show the finding. It lasts until the next call. */
 struct spvmut_bytes reduction_marked(const struct reduction *r);
 
-/* For shrink.c: makes it the best if it shows the same finding. */
+/* Makes it the best if it shows the same finding. */
 bool reduction_try(struct reduction *r, struct words module);
 
 size_t count_instructions(struct words module);

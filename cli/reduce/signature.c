@@ -23,6 +23,21 @@ static bool names_a_place(const char *symptom)
     return strstr(symptom, "Assertion") || strstr(symptom, "::");
 }
 
+/* Which message a value of the wrong type gets depends on its user, so what made it says more. */
+static void name_mismatch(const struct reduction *r, struct message *what)
+{
+    static const char *const phrases[] = {"not match", "to be of", "same type", "be the same"};
+    bool is_mismatch = false;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        is_mismatch |= strstr(what->text, phrases[i]) && strcasestr(what->text, "type");
+    struct message changes = {""};
+    if (is_mismatch)
+        changes = describe_changes(r->question.test.module, r->output, true);
+    if (*changes.text && !strstr(changes.text, MOVED_CODE))
+        snprintf(what->text, sizeof what->text, "a value of the wrong type, from %.400s",
+                 changes.text);
+}
+
 struct message reduction_signature(const struct reduction *r)
 {
     const struct verdict *verdict = &r->sighting.verdict;
@@ -30,12 +45,14 @@ struct message reduction_signature(const struct reduction *r)
     struct message what = plain_symptom(verdict);
     if (target != TARGET_DRIVERS && !strcmp(verdict->kind, "wrong-value"))
         what = describe_changes(r->question.test.module, r->output, target == TARGET_OPTIMIZER);
+    if (target == TARGET_OPTIMIZER && !strcmp(verdict->kind, "invalid-output"))
+        name_mismatch(r, &what);
     if (!*what.text)
         snprintf(what.text, sizeof what.text, "%s", verdict->kind);
     if (target != TARGET_OPTIMIZER || (!strcmp(verdict->kind, "crash") && names_a_place(what.text)))
         return what;
     struct message signature;
     snprintf(signature.text, sizeof signature.text, "%.80s: %.420s",
-             passes_culprit(r->question.passes.text).text, what.text);
+             r->is_folding_fault ? FOLDING_PASS : passes_culprit(r->question.passes.text).text, what.text);
     return signature;
 }

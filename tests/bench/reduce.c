@@ -14,6 +14,8 @@
 enum {
     MOST_TRIES = 10000,
     SECONDS = 60,
+    STEPS = 300,
+    MOST_BATCHES = 2000,
 };
 
 static double times[MOST_TRIES];
@@ -33,34 +35,44 @@ static void keep(const char *path, uint32_t seed, const char *stage, struct spvm
     free(kept);
 }
 
-static void reduce_buried(const char *path, const struct inquiry *inquiry, uint32_t seed)
+/* A few at a time, leaving out those that hide the fault or bring another to light. */
+static bool bury(struct reduction *r, uint64_t seed)
 {
     struct message report;
     struct spvmut *mutator = open_mutator(
-        (struct spvmut_options){.level = "equivalent", .steps = "300", .skip = "settings"}, &report);
-    struct question question = inquiry->question;
-    struct words own = question.test.module;
-    struct spvmut_bytes buried;
-    if (spvmut_mutate(mutator, own.at, own.count * sizeof *own.at, SIZE_MAX, seed, &buried))
-        refuse("%s: %s", path, report.text);
-    question.test.module = (struct words){(uint32_t *)buried.data, buried.size / sizeof *own.at};
+        (struct spvmut_options){.level = "equivalent", .steps = "5", .skip = "settings"}, &report);
+    const struct words *module = &r->question.test.module;
+    uint32_t steps = 0;
+    for (uint64_t i = 0; steps < STEPS && i < MOST_BATCHES; i++) {
+        struct spvmut_bytes mutant;
+        if (!spvmut_mutate(mutator, module->at, module->count * sizeof *module->at, SIZE_MAX,
+                           seed * MOST_BATCHES + i, &mutant) &&
+            reduction_try(r, (struct words){(uint32_t *)mutant.data, mutant.size / 4}))
+            steps += 5;
+    }
+    spvmut_destroy(mutator);
+    return steps >= STEPS;
+}
+
+static void reduce_buried(const char *path, const struct inquiry *inquiry,
+                          const struct question *buried, uint32_t seed)
+{
     double start = now();
     struct reduction r;
-    if (reduction_start(&r, inquiry->target, &question, start + SECONDS) && tries < MOST_TRIES) {
-        keep(path, seed, "buried", reduction_marked(&r));
-        reduction_run(&r);
-        keep(path, seed, "reduced", reduction_marked(&r));
-        struct spvmut_bytes marked = reduction_marked(&r);
-        size_t count = count_instructions((struct words){(uint32_t *)marked.data, marked.size / 4});
-        times[tries++] = now() - start;
-        small += 4 * count <= 5 * count_instructions(own);
-        printf("%-44s %3zu %4zu %3zu %5.1f s %5llu %s: %s\n", base_name(path),
-               count_instructions(own), count_instructions(question.test.module), count,
-               now() - start, (unsigned long long)r.probe.questions, r.sighting.verdict.kind,
-               reduction_signature(&r).text);
-    }
+    reduction_start(&r, inquiry->target, buried, start + SECONDS);
+    keep(path, seed, "buried", reduction_marked(&r));
+    reduction_run(&r);
+    struct spvmut_bytes marked = reduction_marked(&r);
+    keep(path, seed, "reduced", marked);
+    size_t own = count_instructions(inquiry->question.test.module);
+    size_t count = count_instructions((struct words){(uint32_t *)marked.data, marked.size / 4});
+    times[tries++] = now() - start;
+    small += 4 * count <= 5 * own;
+    printf("%-48s %3zu %4zu %3zu %5.2f s %5llu %s: %s\n", base_name(path), own,
+           count_instructions(buried->test.module), count, now() - start,
+           (unsigned long long)r.probe.questions, r.sighting.verdict.kind,
+           reduction_signature(&r).text);
     reduction_free(&r);
-    spvmut_destroy(mutator);
 }
 
 static void bench_case(const char *path, uint32_t seeds)
@@ -73,8 +85,21 @@ static void bench_case(const char *path, uint32_t seeds)
     flags[strcspn(flags, "\r\n")] = '\0';
     struct passes *passes = &inquiry.question.passes;
     set_flags(passes->text, sizeof passes->text, "; opt:", flags + strlen("; opt: "));
-    for (uint32_t seed = 1; seed <= seeds; seed++)
-        reduce_buried(path, &inquiry, seed);
+    for (uint32_t seed = 1; seed <= seeds && tries < MOST_TRIES; seed++) {
+        struct reduction burial;
+        bool shows = reduction_start(&burial, inquiry.target, &inquiry.question, 0);
+        burial.question.set = burial.sighting.verdict.set;
+        burial.question.sets = 1;
+        shows = shows && bury(&burial, seed);
+        probe_close(&burial.probe);
+        struct question buried = inquiry.question;
+        buried.test.module = burial.question.test.module;
+        if (shows)
+            reduce_buried(path, &inquiry, &buried, seed);
+        else
+            printf("%-48s does not show\n", base_name(path));
+        reduction_free(&burial);
+    }
     free(text.data);
     inquiry_free(&inquiry);
 }
