@@ -3,6 +3,7 @@
 
 #include "harnesses/feedback.h"
 #include "harnesses/recovery.h"
+#include "harnesses/suppression.h"
 #include "harnesses/tally.h"
 
 #include <errno.h>
@@ -61,6 +62,7 @@ static void credit_steps(struct ledger *ledger, uint64_t hash, bool is_new, bool
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    suppression_prepare(); /* so that a wrong file shows at once */
     struct ledger *ledger = tally_ledger();
     if (!ledger)
         return harness_run(data, size);

@@ -54,7 +54,7 @@ json_t *json_ascii(const char *text)
     return string;
 }
 
-static char *to_json(const struct finding *finding)
+static char *to_json(const struct finding *finding, uint64_t count)
 {
     json_t *flags = json_array();
     for (const char *flag = finding->flags; *flag;) {
@@ -68,8 +68,8 @@ static char *to_json(const struct finding *finding)
                   "target", finding->target, "signature", json_ascii(finding->signature), "flags",
                   flags, "env", settings->env, "inputs", (json_int_t)settings->inputs, "detail",
                   json_ascii(finding->detail));
-    if (finding->count)
-        json_object_set_new(object, "count", json_integer((json_int_t)finding->count));
+    if (count)
+        json_object_set_new(object, "count", json_integer((json_int_t)count));
     if (finding->rule)
         json_object_set_new(object, "rule", json_string(finding->rule));
     if (finding->command)
@@ -95,13 +95,13 @@ static bool write_in(const char *folder, const char *name, const void *data, siz
     return written;
 }
 
-static bool store_as(const char *folder, const struct finding *finding, const char *suffix)
+static bool store_as(const char *folder, const struct finding *finding, const char *suffix, uint64_t count)
 {
     struct words module = finding->test->module;
     struct words variant = finding->variant;
     char *draft = format("%s/.draft-%d", folder, getpid());
     char *path = path_of(folder, finding, suffix);
-    char *json = to_json(finding);
+    char *json = to_json(finding, count);
     bool stored = make_directories(draft) &&
                   write_in(draft, "module.spv", module.at, module.count * sizeof(uint32_t)) &&
                   (!variant.at ||
@@ -122,16 +122,16 @@ static bool store_as(const char *folder, const struct finding *finding, const ch
 
 bool finding_store(const char *folder, const struct finding *finding)
 {
-    return !finding_is_news(folder, finding) || store_as(folder, finding, "");
+    return !finding_is_news(folder, finding) || store_as(folder, finding, "", 0);
 }
 
-bool finding_store_case(const char *folder, const struct finding *finding)
+bool finding_store_case(const char *folder, const struct finding *finding, uint64_t count)
 {
     struct words module = finding->test->module;
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%016llx",
              (unsigned long long)XXH3_64bits(module.at, module.count * sizeof *module.at));
-    return store_as(folder, finding, suffix);
+    return store_as(folder, finding, suffix, count);
 }
 
 static uint64_t key_of(const struct finding *finding)
@@ -147,21 +147,21 @@ bool finding_pass_over(const char *folder, const struct finding *finding)
     return tally_ledger() ? tally_pass_over(key_of(finding)) : !finding_is_news(folder, finding);
 }
 
-static bool store_for_harness(const char *folder, struct finding finding)
+static bool store_for_harness(const char *folder, const struct finding *finding)
 {
     if (!tally_ledger())
-        return finding_store(folder, &finding);
-    finding.count = tally_sighting(key_of(&finding));
-    return !finding.count || finding_store_case(folder, &finding);
+        return finding_store(folder, finding);
+    uint64_t count = tally_sighting(key_of(finding));
+    return !count || finding_store_case(folder, finding, count);
 }
 
 void finding_report(const struct finding *finding)
 {
     const char *folder = getenv(FINDINGS_VARIABLE);
     if (suppression_hides(finding->signature) ||
-        (folder && *folder && store_for_harness(folder, *finding)))
+        (folder && *folder && store_for_harness(folder, finding)))
         return;
-    char *json = to_json(finding);
+    char *json = to_json(finding, 0);
     fprintf(stderr, "spirv-mutate: finding: %s", json);
     free(json);
     abort();

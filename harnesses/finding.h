@@ -19,7 +19,6 @@ struct finding {
     const struct test_case *test;
     struct words variant; /* the module that it was compared with, if any */
     const char *rule;     /* the step that broke the module, if any */
-    uint64_t count;       /* of the cases that it stands for, or 0 if nobody counts */
 
     const char *command, *then; /* NULL unless the target is a command; see targets/tool.h */
 
@@ -36,8 +35,8 @@ char *finding_name(const struct finding *finding);
 bool finding_is_news(const char *folder, const struct finding *finding);
 /* Stores it if it is news. A reader never sees half a finding. */
 bool finding_store(const char *folder, const struct finding *finding);
-/* Stores it beside other cases of its signature, for a hunt to sort. */
-bool finding_store_case(const char *folder, const struct finding *finding);
+/* Stores it beside other cases of its signature, for a hunt to sort. It stands for `count` cases. */
+bool finding_store_case(const char *folder, const struct finding *finding, uint64_t count);
 
 /* For a harness, before a costly confirmation: if finding_report would not store it, this counts
  * it in that function's place and returns true. */

@@ -38,10 +38,15 @@ static bool matches(char *line, const char *signature)
     return *line && *line != '#' && (!strcmp(line, signature) || !fnmatch(line, signature, 0));
 }
 
-bool suppression_hides(const char *signature)
+void suppression_prepare(void)
 {
     if (!patterns)
         suppression_load(getenv(SUPPRESS_VARIABLE));
+}
+
+bool suppression_hides(const char *signature)
+{
+    suppression_prepare();
     size_t mark = strlen(BYTE_ORDER_MARK);
     char *lines = format("%s", patterns + (strncmp(patterns, BYTE_ORDER_MARK, mark) ? 0 : mark));
     bool is_hidden = false;

@@ -7,6 +7,7 @@
 
 /* Takes the patterns of this file from now on. Ends the program if it cannot read it. */
 void suppression_load(const char *path);
+/* Unless a file was loaded, loads the one that the variable names. */
+void suppression_prepare(void);
 
-/* Unless a file was loaded, the variable names it. */
 bool suppression_hides(const char *signature);

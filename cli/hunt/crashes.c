@@ -150,7 +150,6 @@ static bool store_crash(const char *target, struct test_case *test, const struct
                               .target = target,
                               .signature = known->crash.signature,
                               .detail = known->log,
-                              .count = count,
                               .test = test};
     /* A larger case becomes a finding only through reduction, which blames it anyway. */
     bool is_least = test->module.count < known->least_words;
@@ -170,7 +169,7 @@ static bool store_crash(const char *target, struct test_case *test, const struct
                  env_lowest_vulkan(test->module));
     if (!strcmp(target, "val"))
         blame_derived_module(test, &blame);
-    bool stored = !blame.rerun.ran_out_of_time && finding_store_case(ARRIVALS, &finding);
+    bool stored = !blame.rerun.ran_out_of_time && finding_store_case(ARRIVALS, &finding, count);
     if (stored && is_least)
         known->least_words = test->module.count;
     free(blame.rerun.log);

@@ -106,10 +106,13 @@ static void start(struct finisher *finisher, struct refinement *slot, struct ite
     free(stale);
     if (rename(draft, result) != 0)
         end_command(EXIT_BAD_INPUT);
+    signal(SIGTERM, SIG_IGN); /* it asks for the best result, which is this */
+    forget_interrupts();
     describe_finding(result);
     end_command(EXIT_CLEAN);
 }
 
+/* A deadline of 0 is for a child that has had its time, rather than being asked to stop. */
 static void collect(struct finisher *finisher, struct refinement *slot, double deadline)
 {
     process_end(slot->process, deadline);
