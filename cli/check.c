@@ -76,7 +76,8 @@ static int check_drivers(const struct inquiry *inquiry)
 {
     struct panel *panel = open_drivers(inquiry->target.on);
     struct verdict verdicts[MAX_WORKERS] = {0};
-    struct examination examination = target_examination(&inquiry->target, &inquiry->question, panel);
+    struct examination examination =
+        target_examination(&inquiry->target, &inquiry->question, panel);
     examination.tell = keep_verdict;
     examination.context = verdicts;
     examine(&examination);
@@ -110,9 +111,8 @@ static int check(int argc, const char **argv)
 /* To git, the status of bad usage means a bad commit. So a child checks, however that ends. */
 static int check_for_bisect(int argc, const char **argv)
 {
-    static const int statuses[] = {[EXIT_FINDING] = 1,
-                                   [EXIT_BAD_INPUT] = BISECT_ABORT,
-                                   [EXIT_INCONCLUSIVE] = BISECT_SKIP};
+    static const int statuses[] = {
+        [EXIT_FINDING] = 1, [EXIT_BAD_INPUT] = BISECT_ABORT, [EXIT_INCONCLUSIVE] = BISECT_SKIP};
     pid_t process = fork();
     if (!process)
         end_command((enum exit_status)check(argc, argv));

@@ -114,7 +114,8 @@ bool inquiry_of_finding(const char *folder, struct inquiry *inquiry, struct mess
         const char *env = inquiry_text(inquiry, "env");
         const json_t *listed = json_object_get(inquiry->finding, "flags");
         snprintf(settings->env, sizeof settings->env, "%s", env ? env : "");
-        settings->inputs = (uint32_t)json_integer_value(json_object_get(inquiry->finding, "inputs"));
+        settings->inputs =
+            (uint32_t)json_integer_value(json_object_get(inquiry->finding, "inputs"));
         if (inquiry->target.kind == TARGET_VALIDATOR)
             join_flags(listed, settings->val, sizeof settings->val);
         else

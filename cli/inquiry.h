@@ -1,4 +1,5 @@
-/* What `check` and `reduce` are asked: a target and a question, from options, a file or a finding. */
+/* What `check` and `reduce` are asked: a target and a question, from options, a file or a finding.
+ */
 #pragma once
 
 #include "cli/probe.h"

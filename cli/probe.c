@@ -158,7 +158,8 @@ static struct sighting ask_once(struct probe *probe, const struct question *ques
     char byte = 0;
     send(probe->socket, &byte, 1, MSG_NOSIGNAL);
     bool is_ready = false;
-    for (double hangs_at = 0; !is_ready && !probe_is_over(probe) && (hangs_at == 0 || now() < hangs_at);
+    for (double hangs_at = 0;
+         !is_ready && !probe_is_over(probe) && (hangs_at == 0 || now() < hangs_at);
          hangs_at = *(volatile double *)&exchange->sighting.hangs_at)
         is_ready = poll(&(struct pollfd){probe->socket, POLLIN}, 1, POLL_MILLISECONDS) > 0;
     probe->is_used = is_ready && read(probe->socket, &byte, 1) == 1;
@@ -170,9 +171,9 @@ static struct sighting ask_once(struct probe *probe, const struct question *ques
     if (is_ready && !probe->is_used) {
         read_last_words(&sighting);
     } else if (!is_ready) {
-        sighting.verdict = probe_is_over(probe)
-                               ? inconclusive("it was stopped")
-                               : inconclusive("it ran for %.0f seconds", question_seconds(question));
+        sighting.verdict = probe_is_over(probe) ? inconclusive("it was stopped")
+                                                : inconclusive("it ran for %.0f seconds",
+                                                               question_seconds(question));
         sighting.verdict.kind = probe_is_over(probe) ? NULL : "hang";
     }
     return sighting;

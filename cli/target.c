@@ -53,7 +53,8 @@ static struct verdict run_spirv_opt(struct asking *a)
         tool_run_words(&a->tool, words, a->test.module, &a->ran);
     free(flags);
     if (strstr(a->ran.log, "Unknown flag") || strstr(a->ran.log, "not a valid flag"))
-        return misuse(a, inconclusive("--spirv-opt: %.*s", (int)strcspn(a->ran.log, "\n"), a->ran.log));
+        return misuse(
+            a, inconclusive("--spirv-opt: %.*s", (int)strcspn(a->ran.log, "\n"), a->ran.log));
     a->ran.verdict.is_conclusive = false;
     return a->ran.verdict;
 }
@@ -120,7 +121,8 @@ struct examination target_examination(const struct target *target, const struct 
                                       .options = target->options,
                                       .first = question->set,
                                       .sets = question->sets > 1 ? INPUT_SETS : 1,
-                                      .derivations = question->derives ? (1U << DERIVATIONS) - 1 : 0};
+                                      .derivations =
+                                          question->derives ? (1U << DERIVATIONS) - 1 : 0};
     return examination;
 }
 
@@ -143,7 +145,8 @@ static void keep_finding(void *context, const struct comparison *comparison, uin
         return;
     sighting->verdict = *verdict;
     sighting->verdict.set = comparison->trial->launch.set;
-    snprintf(sighting->verdict.symptom.text, sizeof verdict->symptom.text, "%s", finding->signature);
+    snprintf(sighting->verdict.symptom.text, sizeof verdict->symptom.text, "%s",
+             finding->signature);
     snprintf(sighting->driver, sizeof sighting->driver, "%s", finding->driver);
     if (answer_is_failure(&comparison->answers[driver]))
         snprintf(sighting->log, sizeof sighting->log, "%s", finding->detail);
@@ -181,8 +184,10 @@ static bool find_defined(struct asking *a)
 static struct verdict ask(struct asking *a)
 {
     static struct verdict (*const askers[])(struct asking *) = {
-        [TARGET_OPTIMIZER] = ask_optimizer, [TARGET_DRIVERS] = ask_drivers,
-        [TARGET_COMMAND] = ask_command,     [TARGET_SCRIPT] = ask_script,
+        [TARGET_OPTIMIZER] = ask_optimizer,
+        [TARGET_DRIVERS] = ask_drivers,
+        [TARGET_COMMAND] = ask_command,
+        [TARGET_SCRIPT] = ask_script,
     };
     if (a->target->kind == TARGET_VALIDATOR)
         return ask_validator(a);
@@ -215,6 +220,7 @@ struct words target_ask(const struct target *target, const struct question *ques
     size_t length = strlen(a.ran.log);
     if (a.ran.verdict.kind)
         snprintf(sighting->log, sizeof sighting->log, "%s",
-                 a.ran.log + (length < sizeof sighting->log ? 0 : length - sizeof sighting->log + 1));
+                 a.ran.log +
+                     (length < sizeof sighting->log ? 0 : length - sizeof sighting->log + 1));
     return a.ran.output;
 }

@@ -37,7 +37,7 @@ if(CMAKE_C_COMPILER_ID MATCHES Clang)
 endif()
 
 set(unittest Python3::Interpreter -B -m unittest)
-foreach(name amber check cli no_driver run)
+foreach(name amber check cli no_driver reduce run)
   spvmut_add_test(${name} ${unittest} test_${name})
 endforeach()
 

@@ -49,7 +49,7 @@ class RealFaults(ShaderTest):
         flags = "--opt=--strip-debug --loop-unroll --ccp"
         result = self.run_program(COMMAND, "check", path, flags, "--buffer=0:0=10", status=1)
         self.assertIn("word 0: expected 0x0000000e (14), actual 0x0000000d (13)", result.stdout)
-        self.assertTrue(result.stdout.endswith("--strip-debug --loop-unroll\n"))
+        self.assertTrue(result.stdout.endswith("=vulkan1.1 --loop-unroll\n"), result.stdout)
         path = SOURCE / "tests/faults/open/fusion-not-equal-test.spvasm"
         result = self.run_program(COMMAND, "check", path, "--opt=--loop-fusion=100", status=1)
         self.assertIn("crash", result.stdout)

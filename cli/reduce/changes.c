@@ -74,7 +74,8 @@ static void add_operation(struct names *names, const struct inst *inst)
 {
     uint32_t op = inst->op == SpvOpSpecConstantOp ? inst->words[0] : inst->op;
     char extended[32] = "Min or Max";
-    if (op == SpvOpExtInst && (inst->words[1] < GLSLstd450FMin || inst->words[1] > GLSLstd450SClamp))
+    if (op == SpvOpExtInst &&
+        (inst->words[1] < GLSLstd450FMin || inst->words[1] > GLSLstd450SClamp))
         snprintf(extended, sizeof extended, "ExtInst %u", inst->words[1]);
     if (rank_of(op))
         add_name(names, inst->op == SpvOpExtInst ? extended : plain_name(op), rank_of(op));
@@ -186,7 +187,8 @@ static struct message join(struct names *names)
     struct message text = {""};
     for (uint32_t i = 0; i < names->count; i++) {
         size_t length = strlen(text.text);
-        snprintf(text.text + length, sizeof text.text - length, "%s%s", i ? ", " : "", names->at[i]);
+        snprintf(text.text + length, sizeof text.text - length, "%s%s", i ? ", " : "",
+                 names->at[i]);
     }
     return text;
 }
@@ -201,9 +203,12 @@ struct message describe_changes(struct words before, struct words after, bool ke
         add_obstacles(&names, input);
     } else if (input) {
         foreach_inst_in_module (inst, input)
-            if (inst->id && (!output || (has_changed(&parsed[1], inst) && !is_consequence(&parsed[1], inst))))
+            if (inst->id &&
+                (!output || (has_changed(&parsed[1], inst) && !is_consequence(&parsed[1], inst))))
                 add_operation(&names, inst);
     }
+    if (!names.count)
+        add_name(&names, ONLY_PLUMBING, RANK_OPERATION);
     if (input)
         add_precision(&names, input);
     parsed_free(&parsed[0]);

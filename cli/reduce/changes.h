@@ -4,6 +4,7 @@
 #include "harnesses/targets/spirv_tools.h"
 
 #define MOVED_CODE "moved code"
+#define ONLY_PLUMBING "loads and stores"
 
 /* As in "Div, Negate". Unless the tool keeps ids, every operation counts as changed. */
 struct message describe_changes(struct words before, struct words after, bool keeps_ids);

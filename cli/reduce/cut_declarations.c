@@ -12,7 +12,8 @@ static bool gives_structure(const struct inst *inst)
     return op_has(inst->op, OP_ENDS_BLOCK) || inst->op == SpvOpLabel ||
            inst->op == SpvOpSelectionMerge || inst->op == SpvOpLoopMerge ||
            inst->op == SpvOpFunctionParameter || inst->op == SpvOpFunctionEnd ||
-           inst->op == SpvOpMemoryModel || (inst->block && inst == inst->block->last && inst->op != SpvOpFunction);
+           inst->op == SpvOpMemoryModel ||
+           (inst->block && inst == inst->block->last && inst->op != SpvOpFunction);
 }
 
 /* Stores, calls, decorations, capabilities and markers too. */
@@ -36,7 +37,8 @@ bool cut_unused(struct module *module, struct inst *site, uint32_t variant)
     return true;
 }
 
-/* An initializer, a memory operand, an entry of an interface, a case, or the weights of a branch. */
+/* An initializer, a memory operand, an entry of an interface, a case, or the weights of a branch.
+ */
 bool cut_last_operand(struct module *module, struct inst *site, uint32_t variant)
 {
     static const struct {
@@ -121,7 +123,8 @@ static bool may_stand_for(const struct inst *earlier, const struct inst *site)
         return earlier->type == site->type;
     return earlier->op == site->op && earlier->word_count == site->word_count &&
            (site->op == SpvOpTypeInt ? earlier->words[0] == site->words[0]
-            : site->op == SpvOpTypeArray ? earlier->words[0] == site->words[0]
+            : site->op == SpvOpTypeArray
+                ? earlier->words[0] == site->words[0]
                 : !memcmp(earlier->words, site->words, site->word_count * sizeof *site->words));
 }
 

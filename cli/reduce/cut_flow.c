@@ -72,7 +72,8 @@ static bool is_terminator(const struct inst *inst)
            !inst->block->function->opaque;
 }
 
-static bool branch_to(struct module *module, struct block *block, struct inst *label, bool keeps_merge)
+static bool branch_to(struct module *module, struct block *block, struct inst *label,
+                      bool keeps_merge)
 {
     if (!keeps_merge && block_merge(block))
         inst_remove(module, block_merge(block));
@@ -150,7 +151,8 @@ bool cut_to_return(struct module *module, struct inst *site, uint32_t variant)
     struct inst *value = cut_constant(module, function_definition(block->function)->type, false);
     if (block_merge(block))
         inst_remove(module, block_merge(block));
-    inst_rewrite(module, site, value ? SpvOpReturnValue : SpvOpReturn, value ? ARGS(ID(value)) : NO_ARGS);
+    inst_rewrite(module, site, value ? SpvOpReturnValue : SpvOpReturn,
+                 value ? ARGS(ID(value)) : NO_ARGS);
     return mend(module, block->function);
 }
 

@@ -85,9 +85,10 @@ static struct feeders feeders_of(struct inst *site)
 static bool is_available(const struct inst *value, const struct inst *site)
 {
     return value->op != SpvOpFunction &&
-           (!value->block || (value->block == site->block
-                                  ? inst_precedes(value, site)
-                                  : !site->block->function->opaque && dominates(value->block, site->block)));
+           (!value->block ||
+            (value->block == site->block
+                 ? inst_precedes(value, site)
+                 : !site->block->function->opaque && dominates(value->block, site->block)));
 }
 
 bool cut_to_feeder(struct module *module, struct inst *site, uint32_t variant)
@@ -175,4 +176,20 @@ bool cut_operand(struct module *module, struct inst *site, uint32_t variant)
         return constant;
     }
     return false;
+}
+
+/* An atomic becomes a plain load if its result is used, and else a plain store. */
+bool cut_atomic(struct module *module, struct inst *site, uint32_t variant)
+{
+    if (!site->block || site->op < SpvOpAtomicLoad || site->op > SpvOpAtomicXor)
+        return false;
+    struct inst *pointer = operand(site, 0);
+    if (site->uses) {
+        inst_rewrite(module, site, SpvOpLoad, ARGS(ID(pointer)));
+    } else if (site->word_count == 4) {
+        struct builder b = builder_before(site);
+        build_store(&b, pointer, operand(site, 3));
+        inst_remove(module, site);
+    }
+    return site->op == SpvOpLoad || inst_is_removed(site);
 }

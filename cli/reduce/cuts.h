@@ -16,11 +16,13 @@ struct cut {
 extern const struct cut cuts[];
 
 /* cut_values.c */
-cut_function cut_to_constant, cut_to_feeder, cut_to_earlier, cut_to_conversion, cut_operand;
+cut_function cut_to_constant, cut_to_feeder, cut_to_earlier, cut_to_conversion, cut_operand,
+    cut_atomic;
 /* cut_flow.c */
 cut_function cut_construct, cut_branch, cut_loop, cut_merge, cut_to_return, cut_edge;
 /* cut_declarations.c */
-cut_function cut_unused, cut_last_operand, cut_member, cut_literal, cut_hint, cut_twin, cut_specialization;
+cut_function cut_unused, cut_last_operand, cut_member, cut_literal, cut_hint, cut_twin,
+    cut_specialization;
 
 /* Zero or one of that type; NULL if it has no such constant. */
 struct inst *cut_constant(struct module *module, struct inst *type, bool is_one);

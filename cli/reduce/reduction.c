@@ -136,7 +136,8 @@ static void pin_inputs(struct reduction *r)
     }
 }
 
-/* Tries that do not end cost little. A hang that was judged so is asked again, with all its time. */
+/* Tries that do not end cost little. A hang that was judged so is asked again, with all its time.
+ */
 static void hurry(struct reduction *r)
 {
     double seconds = is_kind(&r->sighting, "hang") ? 0.5 : 1 + 4 * r->seconds_to_ask;
@@ -328,7 +329,8 @@ struct spvmut_bytes reduction_marked(const struct reduction *r)
     struct spvmut_bytes bytes = {(uint8_t *)test->module.at, test->module.count * sizeof(uint32_t)};
     struct spvmut_settings settings = test->settings;
     size_t length = strlen(r->question.passes.text);
-    if (r->probe.target.kind != TARGET_OPTIMIZER || r->refuses_marker || length >= sizeof settings.opt)
+    if (r->probe.target.kind != TARGET_OPTIMIZER || r->refuses_marker ||
+        length >= sizeof settings.opt)
         return bytes;
     memcpy(settings.opt, r->question.passes.text, length + 1);
     *settings.val = '\0';

@@ -51,8 +51,9 @@ static void describe(json_t *json, const struct reduction *r, bool keeps_signatu
     const struct question *question = &r->question;
     if (!keeps_signature) {
         json_object_set_new(json, "signature", json_ascii(reduction_signature(r).text));
-        json_object_set_new(json, "detail",
-                            json_ascii(*sighting->log ? sighting->log : sighting->verdict.detail.text));
+        json_object_set_new(
+            json, "detail",
+            json_ascii(*sighting->log ? sighting->log : sighting->verdict.detail.text));
     }
     json_object_update_new(json, json_pack("{ss sI sI sb s{ss ss}}", "kind", sighting->verdict.kind,
                                            "inputs", (json_int_t)question->test.settings.inputs,
@@ -62,7 +63,8 @@ static void describe(json_t *json, const struct reduction *r, bool keeps_signatu
     if (r->probe.target.kind != TARGET_OPTIMIZER)
         return;
     json_object_set_new(json, "flags", flags_array(question->passes.text));
-    json_object_update_missing_new(json, json_pack("{so}", "unreduced_flags", flags_array(r->blamed.text)));
+    json_object_update_missing_new(
+        json, json_pack("{so}", "unreduced_flags", flags_array(r->blamed.text)));
 }
 
 /* The images and logs of the raw finding are those of another module. */

@@ -25,9 +25,10 @@ bool shrink_by_steps(struct reduction *r, const char *level)
     for (uint64_t seed = r->probe.questions, misses = 0;
          misses < MOST_MISSES && !probe_is_over(&r->probe); seed++) {
         struct spvmut_bytes smaller;
-        bool has_worked =
-            !spvmut_shrink(mutator, best->at, best->count * sizeof *best->at, steps, seed, &smaller) &&
-            reduction_try(r, (struct words){(uint32_t *)smaller.data, smaller.size / sizeof *best->at});
+        bool has_worked = !spvmut_shrink(mutator, best->at, best->count * sizeof *best->at, steps,
+                                         seed, &smaller) &&
+                          reduction_try(r, (struct words){(uint32_t *)smaller.data,
+                                                          smaller.size / sizeof *best->at});
         misses = has_worked ? 0 : misses + 1;
         steps = adapt(steps, has_worked);
         has_shrunk |= has_worked;
@@ -87,7 +88,8 @@ static bool sweep_on(struct reduction *r, struct parsed *parsed, struct sweep *s
     uint32_t made = 0;
     uint32_t end = at;
     for (; at < sites.count && made < sweep->amount; at++) {
-        if (!inst_is_removed(sites.at[at]) && sweep->cut->apply(module, sites.at[at], sweep->variant)) {
+        if (!inst_is_removed(sites.at[at]) &&
+            sweep->cut->apply(module, sites.at[at], sweep->variant)) {
             made++;
             end = at + 1;
         }

@@ -33,7 +33,7 @@ static void name_mismatch(const struct reduction *r, struct message *what)
     struct message changes = {""};
     if (is_mismatch)
         changes = describe_changes(r->question.test.module, r->output, true);
-    if (*changes.text && !strstr(changes.text, MOVED_CODE))
+    if (*changes.text && !strstr(changes.text, MOVED_CODE) && !strstr(changes.text, ONLY_PLUMBING))
         snprintf(what->text, sizeof what->text, "a value of the wrong type, from %.400s",
                  changes.text);
 }
@@ -53,6 +53,7 @@ struct message reduction_signature(const struct reduction *r)
         return what;
     struct message signature;
     snprintf(signature.text, sizeof signature.text, "%.80s: %.420s",
-             r->is_folding_fault ? FOLDING_PASS : passes_culprit(r->question.passes.text).text, what.text);
+             r->is_folding_fault ? FOLDING_PASS : passes_culprit(r->question.passes.text).text,
+             what.text);
     return signature;
 }

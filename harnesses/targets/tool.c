@@ -164,15 +164,16 @@ static struct verdict judge_ending(const char *program, double seconds,
                                    const struct tool_result *result)
 {
     const char *name = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
-    struct crash crash = result->status == STILL_RUNNING ? (struct crash){"hang"} : crash_of(result);
+    struct crash crash =
+        result->status == STILL_RUNNING ? (struct crash){"hang"} : crash_of(result);
     int length = (int)strcspn(result->log, "\n");
-    struct verdict verdict =
-        result->status == STILL_RUNNING ? inconclusive("%s ran for %.0f seconds", name, seconds)
-        : crash.kind                    ? inconclusive("%s: %s", name, crash.signature)
-        : result->status == TOOL_NOT_STARTED
-            ? inconclusive("%.*s", length, result->log)
-            : inconclusive("%s wrote no module%s%.*s", name, length ? ": " : "", length,
-                           result->log);
+    struct verdict verdict = result->status == STILL_RUNNING
+                                 ? inconclusive("%s ran for %.0f seconds", name, seconds)
+                             : crash.kind ? inconclusive("%s: %s", name, crash.signature)
+                             : result->status == TOOL_NOT_STARTED
+                                 ? inconclusive("%.*s", length, result->log)
+                                 : inconclusive("%s wrote no module%s%.*s", name,
+                                                length ? ": " : "", length, result->log);
     verdict.kind = crash.kind;
     snprintf(verdict.symptom.text, sizeof verdict.symptom.text, "%s", crash.signature);
     return verdict;

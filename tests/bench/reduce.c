@@ -140,6 +140,6 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc; i++)
         bench_case(argv[i], (uint32_t)parse_number("TRIES", argv[1], 1, MOST_TRIES));
     qsort(times, tries, sizeof *times, compare_times);
-    printf("%u of %u are at most 1.25 times their own size; the median takes %.1f s\n", small, tries,
-           times[tries / 2]);
+    printf("%u of %u are at most 1.25 times their own size; the median takes %.1f s\n", small,
+           tries, times[tries / 2]);
 }
