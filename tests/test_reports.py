@@ -200,7 +200,7 @@ class Scripts(FindingTest):
         keys = {"target": "vulkan", "driver": "bad", "on": "bad", "driver_version": "1.2.3"}
         folder = self.describe(module, kind="wrong-value", detail=line.split(": ", 2)[2], **keys)
         self.assertEqual(self.judge(folder), "shows, in Amber too")
-        self.repro(folder, 0, "--on=good")
+        self.repro(folder, 0, "good")
         self.run_program(COMMAND, "run", folder / "repro.amber", "--on=good")
         self.assertIn("- bad: 1.2.3\n", (folder / "report.md").read_text())
 
