@@ -33,7 +33,8 @@ static const struct poptOption table[] = {
 
 static const struct engine *choose_engine(void)
 {
-    const struct engine *chosen = !strcmp(engine, afl_engine.name) ? &afl_engine : &libfuzzer_engine;
+    const struct engine *chosen =
+        !strcmp(engine, afl_engine.name) ? &afl_engine : &libfuzzer_engine;
     if (strcmp(engine, chosen->name) != 0)
         refuse("--engine takes libfuzzer or afl, not '%s'", engine);
     return chosen;

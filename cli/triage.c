@@ -28,7 +28,7 @@ static const struct poptOption table[] = {CAMPAIGN_OPTIONS(given), POPT_AUTOHELP
 
 /* Matched against a file's name, or with a slash against its folder's and its own. */
 static const char *const patterns[] = {
-    "crash-*",     "timeout-*",  "oom-*",    "leak-*", "clusterfuzz-testcase-*",
+    "crash-*",      "timeout-*",  "oom-*", "leak-*", "clusterfuzz-testcase-*",
     "crashes*/id*", "hangs*/id*",
 };
 

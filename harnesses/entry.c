@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/prctl.h>
 
 /* An input that goes wrong stays out of the corpus, where its mutants would do so again. */
 static void forget_features(void)
@@ -60,15 +61,22 @@ static void credit_steps(struct ledger *ledger, uint64_t hash, bool is_new, bool
     }
 }
 
+/* An engine's workers would outlive a hunt that was killed. AFL++'s sleep between runs, and can
+ * only follow their fork server. */
+static void end_with_hunt(const struct ledger *ledger)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (kill(ledger->hunt, 0) != 0 && errno == ESRCH)
+        _Exit(0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     suppression_prepare(); /* so that a wrong file shows at once */
     struct ledger *ledger = tally_ledger();
     if (!ledger)
         return harness_run(data, size);
-    /* An engine's workers would outlive a hunt that was killed. */
-    if (kill(ledger->hunt, 0) != 0 && errno == ESRCH)
-        _Exit(0);
+    end_with_hunt(ledger);
     recovery_run(harness_run, data, size);
     bool went_wrong = tally_take_fault();
     if (went_wrong)

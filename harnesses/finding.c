@@ -95,7 +95,8 @@ static bool write_in(const char *folder, const char *name, const void *data, siz
     return written;
 }
 
-static bool store_as(const char *folder, const struct finding *finding, const char *suffix, uint64_t count)
+static bool store_as(const char *folder, const struct finding *finding, const char *suffix,
+                     uint64_t count)
 {
     struct words module = finding->test->module;
     struct words variant = finding->variant;

@@ -35,7 +35,8 @@ char *finding_name(const struct finding *finding);
 bool finding_is_news(const char *folder, const struct finding *finding);
 /* Stores it if it is news. A reader never sees half a finding. */
 bool finding_store(const char *folder, const struct finding *finding);
-/* Stores it beside other cases of its signature, for a hunt to sort. It stands for `count` cases. */
+/* Stores it beside other cases of its signature, for a hunt to sort. It stands for `count` cases.
+ */
 bool finding_store_case(const char *folder, const struct finding *finding, uint64_t count);
 
 /* For a harness, before a costly confirmation: if finding_report would not store it, this counts

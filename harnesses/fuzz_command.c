@@ -1,9 +1,9 @@
 /* Gives a valid module to the program that SPVMUT_COMMAND names. See docs/hunting.md. */
+#include "harnesses/crash_log.h"
 #include "harnesses/feedback.h"
 #include "harnesses/finding.h"
 #include "harnesses/oracles/tool.h"
 #include "harnesses/support/files.h"
-#include "harnesses/crash_log.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -42,8 +42,8 @@ static char *make_private_folder(void)
 static void report(const struct tool *tool, const struct test_case *test,
                    const struct verdict *verdict, const struct tool_result *result)
 {
-    char *detail = format("%s\n%.*s", verdict->detail.text, result->output.at ? 0 : DETAIL_BYTES,
-                          result->log);
+    char *detail =
+        format("%s\n%.*s", verdict->detail.text, result->output.at ? 0 : DETAIL_BYTES, result->log);
     finding_report(&(struct finding){.kind = verdict->kind,
                                      .target = "command",
                                      .signature = *verdict->symptom.text ? verdict->symptom.text

@@ -16,9 +16,9 @@
 
 enum {
     MAX_FRAMES = 128,
-    HANDLER_FRAMES = 2,   /* its own, and the signal's trampoline */
-    CRASH_FRAMES = 8,     /* the innermost; enough to get past an assertion's own */
-    SLOW_FRAMES = 7,      /* the outermost below the harness, which reach into a pass */
+    HANDLER_FRAMES = 2, /* its own, and the signal's trampoline */
+    CRASH_FRAMES = 8,   /* the innermost; enough to get past an assertion's own */
+    SLOW_FRAMES = 7,    /* the outermost below the harness, which reach into a pass */
     ALLOCATOR_FRAMES = 12,
     STACK_BYTES = 1 << 17,
     RETRY_MICROSECONDS = 5000,
@@ -104,7 +104,8 @@ static uint64_t hash_frames(bool is_slow)
     int first = is_slow ? frame_count - own_frame_count - SLOW_FRAMES : HANDLER_FRAMES;
     first = first < HANDLER_FRAMES ? HANDLER_FRAMES : first;
     uint64_t hash = is_slow;
-    for (int i = first; i < frame_count && i < first + (is_slow ? SLOW_FRAMES : CRASH_FRAMES); i++) {
+    for (int i = first; i < frame_count && i < first + (is_slow ? SLOW_FRAMES : CRASH_FRAMES);
+         i++) {
         /* Within its page, an address is the same wherever its file was loaded. */
         uintptr_t offset = (uintptr_t)frames[i] % 4096;
         hash = XXH3_64bits_withSeed(&offset, sizeof offset, hash);

@@ -40,6 +40,13 @@ class Survival(ShaderTest):
         for path in (self.out / "corpus").iterdir():
             self.assertNotIn(b"--ccp", path.read_bytes())
 
+    def test_a_slow_run_is_abandoned_and_kept_as_a_suspect(self):
+        (self.out / "corpus").mkdir(parents=True)
+        self.write(f"{OUT}/.hunt", b"")
+        self.run_program(COMMAND, "mark", SEED, "-o", f"{OUT}/corpus/0", "--opt=--ccp")
+        self.run_program(*self.hunt, "--time=4", "--out", OUT, status=3, PLANT="spin")
+        self.assertTrue(list(self.out.glob("crashes/timeout-*+1")))
+
     def test_a_failed_write_stops_it_and_loses_nothing(self):
         with subprocess.Popen(
             [*self.hunt, "--time=100", "--out", self.out],
@@ -91,7 +98,9 @@ class AnyTool(ShaderTest):
 class Triage(ShaderTest):
     def snapshot(self):
         paths = (self.folder / "theirs").rglob("*")
-        return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in paths}
+        return {
+            path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in paths
+        }
 
     def test_each_engines_files_are_grouped_counted_once_and_left_alone(self):
         names = ["afl/s1/crashes/id:000000,sig:11", "afl/s2/hangs/id:000001", "crash-1", "oom-2"]

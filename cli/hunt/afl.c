@@ -24,7 +24,7 @@ static void start(struct campaign *campaign, uint32_t seconds)
         "AFL_CUSTOM_MUTATOR_ONLY=1",
         "AFL_AUTORESUME=1",
         "AFL_NO_UI=1",
-"TMPDIR=" WORK,
+        "TMPDIR=" WORK,
         /* These keep it from refusing a machine that is not tuned for it. */
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
         "AFL_NO_AFFINITY=1",

@@ -58,15 +58,19 @@ static void run_alone(struct rerun *rerun, const void *data, size_t size)
     struct own_path log = own_path("", ".log");
     struct own_path findings = own_path(FINDINGS_VARIABLE "=", "");
     const char *const argv[] = {HARNESS, timeout, "-artifact_prefix=" WORK "/", input.text, NULL};
-    const char *const environment[] = {findings.text, LEDGER_VARIABLE, "TMPDIR=" WORK,
+    const char *const environment[] = {findings.text,
+                                       LEDGER_VARIABLE,
+                                       "TMPDIR=" WORK,
                                        rerun->names_frames ? NULL : "ASAN_OPTIONS=symbolize=0",
-                                       "UBSAN_OPTIONS=symbolize=0", NULL};
+                                       "UBSAN_OPTIONS=symbolize=0",
+                                       NULL};
     remove_tree(own_path("", "").text);
     rerun->crash = (struct crash){0};
     rerun->ran_out_of_time |= now() >= rerun->deadline || !write_file(input.text, data, size);
     if (rerun->ran_out_of_time)
         return;
-    int status = process_finish(process_start(argv, environment, log.text), rerun->deadline - now());
+    int status =
+        process_finish(process_start(argv, environment, log.text), rerun->deadline - now());
     rerun->ran_out_of_time = status == PROCESS_RUNNING;
     if (status <= 0)
         return;
@@ -133,8 +137,9 @@ static struct known_stack *name_stack(const struct test_case *test, const struct
         run_alone(&named, test->module.at, test->module.count * sizeof(uint32_t));
     const struct rerun *best = named.crash.kind ? &named : quick;
     free(known->log);
-    *known = (struct known_stack){named.crash.kind ? hash : 0, best->crash,
-                                  format("%.*s", DETAIL_BYTES, best->log ? best->log : ""), SIZE_MAX};
+    *known =
+        (struct known_stack){named.crash.kind ? hash : 0, best->crash,
+                             format("%.*s", DETAIL_BYTES, best->log ? best->log : ""), SIZE_MAX};
     free(named.log);
     return named.ran_out_of_time ? NULL : known;
 }

@@ -49,7 +49,9 @@ static double rank(const struct shelf *shelf, const struct item *item)
         item->attempts >= MAX_ATTEMPTS)
         return INFINITY;
     const char *kind = item_text(item, "kind");
-    double order = (!strcmp(kind, "wrong-value") ? 0 : !strcmp(kind, "hang") ? 5 : 0.5) +
+    double order = (!strcmp(kind, "wrong-value") ? 0
+                    : !strcmp(kind, "hang")      ? 5
+                                                 : 0.5) +
                    (double)item->size / (4.0 * SPVMUT_MAX_MODULE_BYTES);
     if (is_news(item))
         return order;
@@ -120,8 +122,8 @@ static void collect(struct finisher *finisher, struct refinement *slot, double d
     char *result = slot_path(finisher, slot, "");
     item->is_busy = false;
     /* If it only did not show, another attempt would go the same way. */
-    if (!shelf_replace(&finisher->shelf, item, result) && deadline == 0 &&
-        now() < slot->deadline && folder_is_writable(finisher->campaign)) {
+    if (!shelf_replace(&finisher->shelf, item, result) && deadline == 0 && now() < slot->deadline &&
+        folder_is_writable(finisher->campaign)) {
         item->attempts = MAX_ATTEMPTS;
         if (item->place == IN_WAITING)
             shelf_dismiss(&finisher->shelf, item);
@@ -200,7 +202,7 @@ enum exit_status finisher_close(struct finisher *finisher, double deadline, bool
     size_t findings = shelf_count(shelf, IN_FINDINGS);
     print_totals(findings);
     if (folder_is_writable(campaign)) {
-        run_apart(describe_the_rest, shelf, part_way(deadline, 0.6));
+        run_apart(describe_the_rest, shelf, part_way(deadline, 0.5));
         summary.has_report = run_apart(write_report, shelf, deadline);
     }
     was_cut_short |= !folder_is_writable(campaign);

@@ -65,8 +65,10 @@ bool folder_is_writable(const struct campaign *campaign)
         snprintf(write_failure.text, sizeof write_failure.text, "the disk is nearly full");
     if (*write_failure.text && !has_told) {
         progress_make_room();
-        fprintf(stderr, "spirv-mutate: %s: %s. Every finding is kept; make room, and the same "
-                "command goes on.\n", campaign->folder, write_failure.text);
+        fprintf(stderr,
+                "spirv-mutate: %s: %s. Every finding is kept; make room, and the same "
+                "command goes on.\n",
+                campaign->folder, write_failure.text);
         has_told = true;
     }
     return !*write_failure.text;
@@ -96,7 +98,8 @@ static void remove_leftovers(void)
 {
     glob_t paths = {0};
     glob("{" WORK ",{" ARRIVALS "," FINDINGS "," UNCONFIRMED "}/.draft-*,{.," CORPUS "," CRASHES
-         "," FINDINGS "/*}/*.[0-9]*.tmp}", GLOB_BRACE, NULL, &paths);
+         "," FINDINGS "/*}/*.[0-9]*.tmp}",
+         GLOB_BRACE, NULL, &paths);
     for (size_t i = 0; i < paths.gl_pathc; i++)
         remove_tree(paths.gl_pathv[i]);
     globfree(&paths);

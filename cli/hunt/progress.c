@@ -156,7 +156,8 @@ void progress_update(size_t findings)
     uint64_t runs = progress.ledger->runs;
     long left = lround(fmax(0, progress.end - now()));
     progress_make_room();
-    printf("%ld:%02ld left, %" PRIu64 " runs (%.0f/s), coverage %" PRIu64 ", %zu distinct findings%s",
+    printf("%ld:%02ld left, %" PRIu64 " runs (%.0f/s), coverage %" PRIu64
+           ", %zu distinct findings%s",
            left / 60, left % 60, runs, (double)(runs - progress.runs_at_last_line) / passed,
            coverage(), findings, is_live ? "" : "\n");
     fflush(stdout);

@@ -33,8 +33,8 @@ static int plant(const char *path, const struct stat *status, int kind, struct F
     if (!input_is_binary(&input) && is_assembly(&input))
         input = input_as_module(path, input, NULL);
     if (input_is_binary(&input)) {
-        char *copy =
-            format(CORPUS "/seed-%016" PRIx64 ".spv", (uint64_t)XXH3_64bits(input.data, input.size));
+        char *copy = format(CORPUS "/seed-%016" PRIx64 ".spv",
+                            (uint64_t)XXH3_64bits(input.data, input.size));
         if (access(copy, F_OK) != 0)
             write_output(copy, (struct spvmut_bytes){input.data, input.size});
         free(copy);
@@ -49,8 +49,10 @@ void plant_seeds(const char *folder)
 {
     nftw(folder, plant, 16, FTW_ACTIONRETVAL);
     if (others)
-        fprintf(stderr, "spirv-mutate: %s: left out %zu files that are neither SPIR-V nor its "
-                "assembly\n", folder, others);
+        fprintf(stderr,
+                "spirv-mutate: %s: left out %zu files that are neither SPIR-V nor its "
+                "assembly\n",
+                folder, others);
 }
 
 size_t count_files(const char *folder)

@@ -322,8 +322,10 @@ bool shelf_replace(struct shelf *shelf, struct item *source, const char *folder)
     }
     /* If others have come to share its signature, it stays for them. */
     bool stays = source->was_joined;
-    json_object_set_new(item->json, "count", json_integer(stays ? 1 : (json_int_t)item_count(source)));
-    json_object_set_new(item->json, "sources", stays ? json_object() : json_copy(sources_of(source)));
+    json_object_set_new(item->json, "count",
+                        json_integer(stays ? 1 : (json_int_t)item_count(source)));
+    json_object_set_new(item->json, "sources",
+                        stays ? json_object() : json_copy(sources_of(source)));
     if (!publish(shelf, item))
         return false;
     if (!stays)

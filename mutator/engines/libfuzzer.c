@@ -64,7 +64,8 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t
     call.is_running = true;
     struct spvmut_bytes mutant;
     bool has_mutant =
-        engine_mutate(&engine, (struct spvmut_bytes){data, size}, (struct spvmut_bytes){other, other_size}, max_size, seed, &mutant);
+        engine_mutate(&engine, (struct spvmut_bytes){data, size},
+                      (struct spvmut_bytes){other, other_size}, max_size, seed, &mutant);
     call.is_running = false;
     if (!has_mutant)
         return 0;

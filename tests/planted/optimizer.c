@@ -27,6 +27,8 @@ bool __wrap_optimize(struct words module, const char *env, const char *flags, st
         planted_crash();
     while (!strcmp(plant, "hang"))
         pause();
+    for (volatile bool spins = !strcmp(plant, "spin"); spins;)
+        continue;
     size_t size = module.count * sizeof *module.at;
     *output = (struct words){memcpy(must(malloc(size)), module.at, size), module.count};
     for (size_t at = 5; !strcmp(plant, "wrong") && at < output->count;
