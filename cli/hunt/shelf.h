@@ -2,28 +2,7 @@
  * changes them, and only by steps after which every finding is whole. */
 #pragma once
 
-#include "cli/hunt/campaign.h"
-
-enum place {
-    IN_FINDINGS,
-    IN_SUPPRESSED,
-    IN_WAITING,
-    PLACES
-};
-
-struct item {
-    struct item *next;
-    char *path;
-    char *name; /* from its signature */
-    json_t *json;
-    size_t size; /* of its module */
-    enum place place;
-
-    /* For this run of the command. */
-    uint32_t attempts;
-    bool is_busy;
-    bool was_joined; /* by a refined case, since it became busy */
-};
+#include "cli/hunt/item.h"
 
 struct shelf {
     struct item *items;
@@ -51,8 +30,3 @@ struct history {
 struct history shelf_history(const struct shelf *shelf, const char *name);
 
 size_t shelf_count(const struct shelf *shelf, enum place place);
-
-const char *item_text(const struct item *item, const char *key);
-uint64_t item_count(const struct item *item);
-bool item_is_raw(const struct item *item);
-bool item_is_reduced(const struct item *item);
