@@ -48,7 +48,7 @@ static void print_result(struct reduction *r, size_t before, bool is_done)
         printf("signature: %s\n", reduction_signature(r).text);
     if (r->probe.target.kind == TARGET_OPTIMIZER)
         print_flags(&r->question);
-    if (r->sighting.is_defined)
+    if (r->sighting.definedness == DEFINEDNESS_PROVED)
         print_inputs(r);
     printf("%s: %zu instructions, from %zu, after %llu tries%s\n", output,
            count_instructions(r->question.test.module), before,

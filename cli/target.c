@@ -167,18 +167,20 @@ static struct verdict ask_drivers(struct asking *a)
     return a->sighting->verdict;
 }
 
-static bool find_defined(struct asking *a)
+static enum definedness find_definedness(struct asking *a)
 {
     static struct trial trial;
     struct sighting *sighting = a->sighting;
     struct trial_options options = a->effort.options;
     options.on_device = options.program.on_device = a->target->kind == TARGET_DRIVERS;
     trial_start(&trial, a->test.module, options);
-    sighting->is_defined = a->question->sets > 1 ? trial_find_defined(&trial, a->effort.first)
-                                                 : trial_run(&trial, a->effort.first);
+    (a->question->sets > 1 ? trial_find_defined : trial_run)(&trial, a->effort.first);
+    enum status status = trial.outcome.ending.status;
     sighting->defined_set = trial.launch.set;
     sighting->fuel_used = trial.outcome.fuel_used + trial.launch.fuel_used;
-    return sighting->is_defined;
+    return status == STATUS_DEFINED                                        ? DEFINEDNESS_PROVED
+           : status == STATUS_RACE || status == STATUS_UNDEFINED_BEHAVIOUR ? DEFINEDNESS_NONE
+                                                                           : DEFINEDNESS_UNKNOWN;
 }
 
 static struct verdict ask(struct asking *a)
@@ -196,8 +198,9 @@ static struct verdict ask(struct asking *a)
     if (!test_case_explain_validity(&a->test, &why))
         return misuse(a, inconclusive("it is not valid (%.450s)", why.text));
     a->sighting->hangs_at = 0;
-    if (a->question->definedness && !find_defined(a) &&
-        a->question->definedness == DEFINEDNESS_REQUIRED)
+    if (a->question->least)
+        a->sighting->definedness = find_definedness(a);
+    if (a->sighting->definedness < a->question->least)
         return inconclusive("it is not defined");
     return askers[a->target->kind](a);
 }

@@ -23,25 +23,28 @@ struct target {
     const char *folder_for_evidence; /* a driver's finding leaves its images and logs there */
 };
 
+enum definedness {
+    DEFINEDNESS_NOT_ASKED,
+    DEFINEDNESS_NONE, /* it races, or has undefined behaviour */
+    DEFINEDNESS_UNKNOWN,
+    DEFINEDNESS_PROVED,
+};
+
 struct question {
     struct test_case test;
     struct passes passes;
     struct input_set set;
-    uint32_t sets;  /* from that one */
-    uint64_t fuel;  /* 0 for the target's */
-    double seconds; /* before it is a hang; 0 for the usual time */
-    enum {
-        DEFINEDNESS_IGNORED,
-        DEFINEDNESS_ASKED,
-        DEFINEDNESS_REQUIRED
-    } definedness;
-    bool derives; /* drivers also get a variant and an optimized module */
+    uint32_t sets;          /* from that one */
+    uint64_t fuel;          /* 0 for the target's */
+    double seconds;         /* before it is a hang; 0 for the usual time */
+    enum definedness least; /* a module that is less defined is not given to the target */
+    bool derives;           /* drivers also get a variant and an optimized module */
 };
 
 struct sighting {
     struct verdict verdict;
-    bool is_misuse;  /* the detail says why the target cannot be asked */
-    bool is_defined; /* on this set, with this much fuel */
+    bool is_misuse;               /* the detail says why the target cannot be asked */
+    enum definedness definedness; /* on this set, with this much fuel */
     struct input_set defined_set;
     uint64_t fuel_used;
     char driver[256];

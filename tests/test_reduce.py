@@ -158,6 +158,24 @@ class Optimizer(Reducing):
         self.run_program("spirv-opt", *finding["flags"], module, "-o", "x", status=-signal.SIGSEGV)
 
 
+class Validator(Reducing):
+    def test_a_module_that_is_accepted_though_broken_is_kept_whole(self):
+        self.compile(BUSY)
+        marker = 'OpSourceExtension "spvmut/1 broken rule=break-weight-count"\nOpSourceExtension'
+        source = self.assembly("a.spv").replace("OpSourceExtension", marker, 1)
+        self.write("a.spvasm", source.encode())
+        self.run_program("spirv-as", "--target-env", "vulkan1.1", "a.spvasm", "-o", "a.spv")
+        self.raw("a.spv", target="val", kind="invalid-accepted")
+        self.assertEqual(self.refine()["signature"], "break-weight-count")
+        self.assertEqual(self.read("done/raw/module.spv"), self.read("a.spv"))
+
+    def test_a_refusal_keeps_its_message(self):
+        self.compile(BUSY)
+        self.raw("a.spv", target="val", kind="valid-refused", env="vulkan1.0")
+        self.assertIn("version", self.refine()["signature"])
+        self.assertLess(len(self.read("done/raw/module.spv")), len(self.read("a.spv")))
+
+
 class Drivers(Reducing, DriverTest):
     def test_a_wrong_value_is_refined(self):
         self.configure(odd=self.planted("wrong"))

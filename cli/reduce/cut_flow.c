@@ -4,6 +4,7 @@
 #include "mutator/analysis/cfg.h"
 #include "mutator/analysis/dominance.h"
 #include "mutator/edit/blocks.h"
+#include "mutator/edit/calls.h"
 
 static void reach(block_list *reached, const struct inst *inst, uint32_t mark)
 {
@@ -134,18 +135,9 @@ bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
     return branch_to(module, latch, merge, false);
 }
 
-/* Turns a loop that never repeats into plain code, or drops a selection's needless merge. */
-bool cut_merge(struct module *module, struct inst *site, uint32_t variant)
-{
-    if (!is_terminator(site) || !block_merge(site->block))
-        return false;
-    inst_remove(module, block_merge(site->block));
-    return mend(module, site->block->function);
-}
-
 bool cut_to_return(struct module *module, struct inst *site, uint32_t variant)
 {
-    if (!is_terminator(site) || block_leads_nowhere(site->block))
+    if (!is_terminator(site) || inst_is_return(site))
         return false;
     struct block *block = site->block;
     struct inst *value = cut_constant(module, function_definition(block->function)->type, false);

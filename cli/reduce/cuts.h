@@ -19,7 +19,7 @@ extern const struct cut cuts[];
 cut_function cut_to_constant, cut_to_feeder, cut_to_earlier, cut_to_conversion, cut_operand,
     cut_atomic;
 /* cut_flow.c */
-cut_function cut_construct, cut_branch, cut_loop, cut_merge, cut_to_return, cut_edge;
+cut_function cut_construct, cut_branch, cut_loop, cut_to_return, cut_edge;
 /* cut_declarations.c */
 cut_function cut_unused, cut_last_operand, cut_member, cut_literal, cut_hint, cut_twin,
     cut_specialization;

@@ -36,6 +36,8 @@ static void adopt(struct reduction *r, const struct question *question,
     r->question = *question;
     r->question.test.module = module;
     r->sighting = *sighting;
+    if (sighting->definedness == DEFINEDNESS_PROVED)
+        r->question.least = DEFINEDNESS_PROVED;
     replace_words(&r->output, r->probe.output);
     if (r->save && now() > r->saved_at + 1 && !is_kind(sighting, "hang")) {
         r->save(r);
@@ -159,22 +161,21 @@ static void blame(struct reduction *r)
     r->blamed = r->question.passes;
 }
 
-/* From here on, a module that is defined stays so, and may not run much longer. */
+/* From here on, a module may be no less defined, and may not run much longer. */
 static void require_definedness(struct reduction *r)
 {
     struct question question = r->question;
-    question.definedness = DEFINEDNESS_ASKED;
+    question.least = DEFINEDNESS_NONE;
     if (!try_question(r, &question))
         return;
     r->question.sets = 1;
-    r->question.definedness = DEFINEDNESS_IGNORED;
-    if (!r->sighting.is_defined)
-        return;
-    r->question.definedness = DEFINEDNESS_REQUIRED;
+    r->question.least = r->sighting.definedness;
     r->question.set = r->sighting.defined_set;
     question = r->question;
-    question.fuel = 4 * r->sighting.fuel_used + SPARE_FUEL;
-    if (r->probe.target.kind != TARGET_DRIVERS)
+    question.fuel = r->question.least == DEFINEDNESS_UNKNOWN
+                        ? SPARE_FUEL
+                        : 4 * r->sighting.fuel_used + SPARE_FUEL;
+    if (r->probe.target.kind != TARGET_DRIVERS && question.fuel < r->probe.target.options.fuel)
         try_question(r, &question);
 }
 

@@ -99,7 +99,7 @@ static bool finish(struct reduction *r, struct inquiry *inquiry, const char *fol
     bool keeps_signature = !has_drivers && !strcmp(first.kind, "crash") &&
                            !strcmp(inquiry_text(inquiry, "kind"), "crash") && raw &&
                            strstr(raw, " < ") && strstr(first.symptom.text, " < ") &&
-                           !strcmp(first.symptom.text, r->sighting.verdict.symptom.text);
+                           !strcmp(first.symptom.text, reduction_signature(r).text);
     describe(inquiry->finding, r, keeps_signature, is_done);
     struct spvmut_bytes module = reduction_marked(r);
     char *json = must(json_dumps(inquiry->finding, JSON_INDENT(2)));
