@@ -117,7 +117,7 @@ class Tools(Reducing):
         self.raw("a.spv", target="command", kind="crash", command=f"'{tool}' {{in}}")
         self.run_program(COMMAND, "check", "raw", status=2)
         self.assertFalse((self.folder / "ran").exists())
-        self.assertEqual(self.refine()["signature"], "Segmentation fault")
+        self.assertEqual(self.refine()["signature"], "Segmentation fault, on BitwiseXor")
 
 
 class Optimizer(Reducing):

@@ -38,11 +38,15 @@ static void name_mismatch(const struct reduction *r, struct message *what)
                  changes.text);
 }
 
-/* The folder's rules have no names, and its callers are chance. The operations tell the rule. */
-static void name_folding_crash(const struct reduction *r, struct message *what)
+/* A bare signal tells no place. Nor does the optimizer's folder, whose rules have no names and
+ * whose callers are chance. The operations that remain tell more. */
+static void name_operations_of_crash(const struct reduction *r, struct message *what)
 {
     size_t top = strcspn(what->text, " ");
-    if (!memmem(what->text, top, "InstructionFolder::", strlen("InstructionFolder::")))
+    bool is_bare = r->probe.target.kind == TARGET_COMMAND && !strpbrk(what->text, ":<");
+    if (is_bare)
+        top = strlen(what->text);
+    else if (!memmem(what->text, top, "InstructionFolder::", strlen("InstructionFolder::")))
         return;
     struct message operations = describe_changes(r->question.test.module, r->output, false);
     snprintf(what->text + top, sizeof what->text - top, ", on %.200s", operations.text);
@@ -57,8 +61,8 @@ struct message reduction_signature(const struct reduction *r)
         what = describe_changes(r->question.test.module, r->output, target == TARGET_OPTIMIZER);
     if (target == TARGET_OPTIMIZER && !strcmp(verdict->kind, "invalid-output"))
         name_mismatch(r, &what);
-    if (target == TARGET_OPTIMIZER && !strcmp(verdict->kind, "crash"))
-        name_folding_crash(r, &what);
+    if (target != TARGET_DRIVERS && !strcmp(verdict->kind, "crash"))
+        name_operations_of_crash(r, &what);
     if (!*what.text)
         snprintf(what.text, sizeof what.text, "%s", verdict->kind);
     if (target != TARGET_OPTIMIZER || (!strcmp(verdict->kind, "crash") && names_a_place(what.text)))
