@@ -117,11 +117,25 @@ static void copy_demangled(const char *log, char *out, size_t size)
     }
 }
 
+/* They are those of local functions, and one fault has several such addresses. */
+static void drop_unnamed_frames(char *log)
+{
+    for (char *line = log; (line = strstr(line, "\n    #"));) {
+        char *end = line + 1 + strcspn(line + 1, "\n");
+        if (memmem(line, (size_t)(end - line), " in ", strlen(" in ")))
+            line = end;
+        else
+            memmove(line, end, strlen(end) + 1);
+    }
+}
+
 /* Without a report, it was killed from outside or ended by itself, which proves nothing. */
 static void read_last_words(struct sighting *sighting)
 {
     size_t size;
     char *log = read_file(own_path("log").text, MAX_LOG_BYTES, &size);
+    if (log)
+        drop_unnamed_frames(log);
     copy_demangled(log ? log : "", sighting->log, sizeof sighting->log);
     free(log);
     struct crash crash = crash_from_log(sighting->log);
@@ -144,7 +158,8 @@ static struct sighting ask_once(struct probe *probe, const struct question *ques
     char byte = 0;
     send(probe->socket, &byte, 1, MSG_NOSIGNAL);
     bool is_ready = false;
-    for (double hangs_at = 0; !is_ready && !probe_is_over(probe) && (hangs_at == 0 || now() < hangs_at);
+    for (double hangs_at = 0;
+         !is_ready && !probe_is_over(probe) && (hangs_at == 0 || now() < hangs_at);
          hangs_at = *(volatile double *)&exchange->sighting.hangs_at)
         is_ready = poll(&(struct pollfd){probe->socket, POLLIN}, 1, POLL_MILLISECONDS) > 0;
     probe->is_used = is_ready && read(probe->socket, &byte, 1) == 1;
@@ -156,9 +171,9 @@ static struct sighting ask_once(struct probe *probe, const struct question *ques
     if (is_ready && !probe->is_used) {
         read_last_words(&sighting);
     } else if (!is_ready) {
-        sighting.verdict = probe_is_over(probe)
-                               ? inconclusive("it was stopped")
-                               : inconclusive("it ran for %.0f seconds", question_seconds(question));
+        sighting.verdict = probe_is_over(probe) ? inconclusive("it was stopped")
+                                                : inconclusive("it ran for %.0f seconds",
+                                                               question_seconds(question));
         sighting.verdict.kind = probe_is_over(probe) ? NULL : "hang";
     }
     return sighting;

@@ -4,6 +4,7 @@
 #include "mutator/analysis/cfg.h"
 #include "mutator/analysis/dominance.h"
 #include "mutator/edit/blocks.h"
+#include "mutator/edit/calls.h"
 
 static void reach(block_list *reached, const struct inst *inst, uint32_t mark)
 {
@@ -72,7 +73,8 @@ static bool is_terminator(const struct inst *inst)
            !inst->block->function->opaque;
 }
 
-static bool branch_to(struct module *module, struct block *block, struct inst *label, bool keeps_merge)
+static bool branch_to(struct module *module, struct block *block, struct inst *label,
+                      bool keeps_merge)
 {
     if (!keeps_merge && block_merge(block))
         inst_remove(module, block_merge(block));
@@ -98,6 +100,18 @@ bool cut_branch(struct module *module, struct inst *site, uint32_t variant)
     return false;
 }
 
+/* What follows the loop gets what one trip has computed. */
+static void take_values_after_one_trip(struct block *header, const struct block *latch)
+{
+    foreach_phi (phi, header) {
+        struct inst *value = phi_value_from(phi, latch);
+        foreach_use (use, phi)
+            if (value && value != phi && use->user->block &&
+                dominates(merge_block_of(header), use->user->block))
+                use_replace(use, value);
+    }
+}
+
 /* Runs a loop's body once: its back edge leaves it. */
 bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
 {
@@ -109,6 +123,8 @@ bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
     foreach_use (use, header->label)
         if (use_is_edge(use) && dominates(header, use->user->block))
             latch = use->user->block;
+    if (!variant)
+        take_values_after_one_trip(header, latch);
     inst_remove(module, block_merge(header));
     /* Its test, if that comes first, passes. */
     struct block *test = site->op == SpvOpBranch ? operand(site, 0)->block : header;
@@ -119,24 +135,16 @@ bool cut_loop(struct module *module, struct inst *site, uint32_t variant)
     return branch_to(module, latch, merge, false);
 }
 
-/* Turns a loop that never repeats into plain code, or drops a selection's needless merge. */
-bool cut_merge(struct module *module, struct inst *site, uint32_t variant)
-{
-    if (!is_terminator(site) || !block_merge(site->block))
-        return false;
-    inst_remove(module, block_merge(site->block));
-    return mend(module, site->block->function);
-}
-
 bool cut_to_return(struct module *module, struct inst *site, uint32_t variant)
 {
-    if (!is_terminator(site) || block_leads_nowhere(site->block))
+    if (!is_terminator(site) || inst_is_return(site))
         return false;
     struct block *block = site->block;
     struct inst *value = cut_constant(module, function_definition(block->function)->type, false);
     if (block_merge(block))
         inst_remove(module, block_merge(block));
-    inst_rewrite(module, site, value ? SpvOpReturnValue : SpvOpReturn, value ? ARGS(ID(value)) : NO_ARGS);
+    inst_rewrite(module, site, value ? SpvOpReturnValue : SpvOpReturn,
+                 value ? ARGS(ID(value)) : NO_ARGS);
     return mend(module, block->function);
 }
 
