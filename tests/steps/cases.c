@@ -45,7 +45,8 @@ struct inst *first_with_op(struct module *module, SpvOp op)
 
 struct spvmut *mutator_for(const char *only, const char *steps)
 {
-    return mutator_with((struct spvmut_options){.only = only, .steps = steps});
+    return mutator_with((struct spvmut_options){
+        .level = strcmp(only, "shrink") ? NULL : "equivalent", .only = only, .steps = steps});
 }
 
 struct spvmut *one_step(const char *only)

@@ -49,6 +49,7 @@ struct spvmut_bytes module_from(struct module_text text);
 const char *joined(const char *first, const char *second);
 struct inst *first_with_op(struct module *module, SpvOp op);
 
+/* "shrink" stands for those of its steps that keep the meaning. */
 struct spvmut *mutator_for(const char *only, const char *steps);
 struct spvmut *one_step(const char *only);
 

@@ -120,6 +120,19 @@ static void a_binding_that_the_user_has_taken_is_left_alone(void **state)
     }
 }
 
+static void a_type_whose_capability_is_only_implied_is_computed_with(void **state)
+{
+    struct spvmut_bytes module = module_from(
+        (struct module_text){.minor_version = 3,
+                             .capabilities = "OpCapability Int64Atomics\n",
+                             .header = COMPUTE("1"),
+                             .declarations = "%long = OpTypeInt 64 0\n%one = OpConstant %long 1",
+                             .body = "%a = OpIAdd %long %one %one\n%b = OpIAdd %long %a %a\n"});
+    struct spvmut *mutator = mutator_for("add-computation", "4");
+    for (uint32_t seed = 0; seed < 4 * SEEDS; seed++)
+        assert_valid(mutant_of(mutator, module, seed), "vulkan1.1");
+}
+
 static void a_skipped_statement_is_not_nested_either(void **state)
 {
     struct spvmut *mutator = mutator_with((struct spvmut_options){
@@ -177,6 +190,7 @@ int main(void)
         cmocka_unit_test(only_a_signed_division_overflows),
         cmocka_unit_test(new_code_withdraws_the_promise_of_being_defined),
         cmocka_unit_test(a_binding_that_the_user_has_taken_is_left_alone),
+        cmocka_unit_test(a_type_whose_capability_is_only_implied_is_computed_with),
         cmocka_unit_test(a_skipped_statement_is_not_nested_either),
         cmocka_unit_test(crossover_brings_the_donors_code),
     };

@@ -83,7 +83,8 @@ static struct inst *operand_type(struct writer *w, struct operand_rule wanted,
                                  const struct binding *binding)
 {
     enum scalar_kind kind = wanted.is_second ? binding->second : binding->kind;
-    if (wanted.is_any_sign && 1U << kind & KINDS_INT && one_in(w->cx, 6))
+    /* A value from elsewhere may have a kind that the writer does not use. */
+    if (wanted.is_any_sign && 1U << kind & KINDS_INT & w->habits.kinds && one_in(w->cx, 6))
         kind = pick_kind(w, kinds_of_width(kind));
     return type_of_shape(w, kind, binding->sizes[wanted.shape.rows],
                          binding->sizes[wanted.shape.columns]);
