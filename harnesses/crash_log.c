@@ -108,7 +108,8 @@ static bool quote_assertion(const char *log, char *signature, size_t size)
  * stack overflows is chance. Numbers and addresses differ between cases of one fault. */
 static bool quote_fatal_error(const char *log, char *signature, size_t size)
 {
-    static const char *const starts[] = {"LLVM ERROR: ", "NIR validation failed", STACK_OVERFLOW_REPORT};
+    static const char *const starts[] = {"LLVM ERROR: ", "NIR validation failed",
+                                         STACK_OVERFLOW_REPORT};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         const char *error = strstr(log, starts[i]);
         if (error)

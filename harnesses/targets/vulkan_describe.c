@@ -17,8 +17,7 @@ json_t *driver_describe(const struct driver *driver)
     json_t *extensions = json_array();
     const char *name;
     json_t *value;
-    json_object_foreach(driver->offers, name, value)
-    {
+    json_object_foreach (driver->offers, name, value) {
         if (!starts_with(name, "VK_VERSION_"))
             json_array_append_new(starts_with(name, "VK_") ? extensions : features,
                                   json_string(name));

@@ -64,7 +64,7 @@ struct spvmut_bytes after(struct spvmut *mutator, struct spvmut_bytes module, ui
 
 struct spvmut_bytes shrunk(struct spvmut_bytes module)
 {
-    struct spvmut *mutator = mutator_with((struct spvmut_options){0});
+    struct spvmut *mutator = mutator_with((struct spvmut_options){.level = "equivalent"});
     struct spvmut_bytes small = module;
     struct spvmut_bytes smaller;
     for (uint64_t call = 0; call < SEEDS; call++)
