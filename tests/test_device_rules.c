@@ -259,6 +259,36 @@ static void environments_go_by_the_version(void **state)
     json_decref(driver.offers);
 }
 
+/* A later validator refuses these too, so each is made from a valid module. */
+static void physical_memory_needs_a_layout(void **state)
+{
+    struct driver driver = made_up_device();
+    struct words module = module_of((struct module_text){
+        5, "OpCapability PhysicalStorageBufferAddresses", .addressing = "PhysicalStorageBuffer64",
+        .header = COMPUTE("1") "OpMemberDecorate %block 0 Offset 512\n"
+                               "OpMemberDecorate %block 0 ColMajor\n"
+                               "OpMemberDecorate %block 0 MatrixStride 512\n"
+                               "OpDecorate %all ArrayStride 1024\n",
+        .declarations = NUMBERS "%column = OpTypeVector %float 4\n"
+                                "%matrix = OpTypeMatrix %column 2\n"
+                                "%all = OpTypeArray %matrix %3u\n%block = OpTypeStruct %all\n"
+                                "%ptr = OpTypePointer PhysicalStorageBuffer %block\n"});
+    assert_null(driver_lacks_for_module(&driver, module, "vulkan1.3"));
+    uint32_t *words = (uint32_t *)module.at;
+    uint32_t refused = 0;
+    for (size_t i = 1; i < module.count; i++) {
+        if (words[i] != 512 && words[i] != 1024)
+            continue;
+        uint32_t decoration = words[i - 1];
+        words[i - 1] = SpvDecorationLocation;
+        const char *lack = driver_lacks_for_module(&driver, module, "vulkan1.3");
+        refused += lack && strstr(lack, "no layout");
+        words[i - 1] = decoration;
+    }
+    assert_int_equal(refused, 3);
+    json_decref(driver.offers);
+}
+
 static void the_profile_follows_the_device(void **state)
 {
     struct driver driver = made_up_device();
@@ -321,6 +351,7 @@ static void subgroups_hold(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(environments_go_by_the_version),
+                                       cmocka_unit_test(physical_memory_needs_a_layout),
                                        cmocka_unit_test(the_profile_follows_the_device)};
     return run_rows(rules, rule_holds) + run_rows(subgroups, subgroups_hold) +
            cmocka_run_group_tests(tests, NULL, NULL);

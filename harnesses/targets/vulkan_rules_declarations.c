@@ -3,13 +3,20 @@
 #include "mutator/ir/decorations.h"
 #include "mutator/ir/types.h"
 
-/* NULL for an untyped pointer. */
-static const struct inst *element_of(const struct inst *variable)
+/* Beside the widths in a type's `order`. */
+enum { LACKS_LAYOUT = 1 << 16 };
+
+static const struct inst *without_arrays(const struct inst *type)
 {
-    const struct inst *type = type_pointee(variable->type);
     while (type && rules_is_array(type))
         type = operand(type, 0);
     return type;
+}
+
+/* NULL for an untyped pointer. */
+static const struct inst *element_of(const struct inst *variable)
+{
+    return without_arrays(type_pointee(variable->type));
 }
 
 const char *rules_descriptor_kind(const struct inst *variable)
@@ -35,15 +42,20 @@ const char *rules_descriptor_kind(const struct inst *variable)
                                                       : "SampledImage";
 }
 
+static uint32_t members_with(const struct inst *type, SpvDecoration decoration)
+{
+    uint32_t members = 0;
+    foreach_annotation (use, type)
+        members += use->user->op == SpvOpMemberDecorate && use->user->words[2] == decoration;
+    return members;
+}
+
 static bool is_read_only(const struct inst *variable)
 {
     const struct inst *type = element_of(variable);
-    uint32_t members = 0;
-    foreach_annotation (use, type)
-        members +=
-            use->user->op == SpvOpMemberDecorate && use->user->words[2] == SpvDecorationNonWritable;
     return annotation_of_kind(variable, SpvDecorationNonWritable) ||
-           (type->op == SpvOpTypeStruct && members == type->word_count);
+           (type->op == SpvOpTypeStruct &&
+            members_with(type, SpvDecorationNonWritable) == type->word_count);
 }
 
 static bool takes_stores(const struct rules *rules)
@@ -79,12 +91,25 @@ static bool takes_descriptor(const struct rules *rules, const struct inst *varia
            (takes_format(rules, variable) && (is_read_only(variable) || takes_stores(rules)));
 }
 
-/* A declaration is in no block, so its `order` is free to hold the widths in it, as bits. */
-static void note_widths(struct inst *inst)
+static bool lacks_own_layout(const struct inst *type)
+{
+    if (type->op != SpvOpTypeStruct)
+        return rules_is_array(type) && !annotation_of_kind(type, SpvDecorationArrayStride);
+    uint32_t matrices = 0;
+    foreach_operand (use, type)
+        matrices += without_arrays(use->value)->op == SpvOpTypeMatrix;
+    return members_with(type, SpvDecorationOffset) < type->word_count ||
+           members_with(type, SpvDecorationMatrixStride) < matrices;
+}
+
+/* A declaration is in no block, so its `order` is free to hold what is in it, as bits. */
+static void note_contents(struct inst *inst)
 {
     bool is_composite = inst->op == SpvOpTypeVector || inst->op == SpvOpTypeMatrix ||
                         inst->op == SpvOpTypeStruct || rules_is_array(inst);
     inst->order = inst->op == SpvOpTypeInt || inst->op == SpvOpTypeFloat ? inst->words[0] : 0;
+    if (lacks_own_layout(inst))
+        inst->order |= LACKS_LAYOUT;
     foreach_operand (use, inst)
         if (is_composite && use->value->op != SpvOpTypePointer)
             inst->order |= use->value->order;
@@ -110,6 +135,14 @@ static bool takes_widths(const struct rules *rules, const struct inst *pointer, 
             return false;
     }
     return true;
+}
+
+/* spirv-val 2023.1 asks for a layout only of what a variable holds. */
+static bool takes_physical_pointer(const struct rules *rules, const struct inst *pointer)
+{
+    return type_pointee(pointer)->order & LACKS_LAYOUT
+               ? rules_refuse("a physical pointer to a type with no layout")
+               : takes_widths(rules, pointer, false);
 }
 
 static bool takes_variable(const struct rules *rules, const struct inst *variable)
@@ -146,7 +179,7 @@ static bool takes_built_in(struct rules *rules, const struct inst *type, uint32_
 
 bool rules_take_declaration(struct rules *rules, struct inst *inst)
 {
-    note_widths(inst);
+    note_contents(inst);
     switch (inst->op) {
     case SpvOpDecorate:
         return inst->words[1] != SpvDecorationBuiltIn ||
@@ -156,7 +189,7 @@ bool rules_take_declaration(struct rules *rules, struct inst *inst)
                takes_built_in(rules, type_member(operand(inst, 0), inst->words[1]), inst->words[3]);
     case SpvOpTypePointer:
         return inst->words[0] != SpvStorageClassPhysicalStorageBuffer ||
-               takes_widths(rules, inst, false);
+               takes_physical_pointer(rules, inst);
     case SpvOpVariable:
         return takes_variable(rules, inst);
     default:
