@@ -46,7 +46,8 @@ target_link_options(spvmut-driver-coverage INTERFACE
 add_library(spvmut-drivers STATIC
   drivers/configuration.c drivers/derived.c drivers/examination.c drivers/job.c drivers/names.c
   drivers/packet.c drivers/panel.c drivers/profile_union.c drivers/serve.c drivers/statistics.c
-  drivers/worker.c oracles/comparison.c oracles/driver_finding.c oracles/suspects.c)
+  drivers/usage.c drivers/worker.c
+  oracles/comparison.c oracles/driver_finding.c oracles/suspects.c)
 target_link_libraries(spvmut-drivers PUBLIC spvmut-harness)
 target_compile_definitions(spvmut-drivers INTERFACE FEEDBACK_TARGET_FEATURES=131072)
 

@@ -166,6 +166,16 @@ class Oracles(DriverTest):
         self.assertGreater(result.stderr.count("leak 1\n"), 1)
         self.assertNotIn("did not happen again", result.stderr)
 
+    def test_a_worker_that_waits_for_a_processor_has_not_hung(self):
+        self.configure(slow={**self.planted("starve"), "timeout": 1.5})
+        self.run_program(COMMAND, "run", self.compile(XOR), "--on=slow")
+
+    def test_a_worker_that_sleeps_or_has_used_its_time_gets_no_longer(self):
+        for fault in ("sleep", "spin"):
+            self.configure(slow={**self.planted(fault), "timeout": 0.3})
+            result = self.run_program(COMMAND, "run", self.compile(XOR), "--on=slow", status=1)
+            self.assertIn("slow: hang", result.stderr)
+
     def test_a_worker_dies_with_its_parent(self):
         self.configure(hang={**self.planted("hang"), "timeout": 600})
         argv = [COMMAND, "run", self.compile(XOR), "--on=hang"]

@@ -7,8 +7,8 @@
 
 enum {
     /* For one input, a driver may wait out its timeout for a module, its derived one, the reruns
-     * of both, and a listing; each longer for a large module. */
-    TIMEOUTS_PER_INPUT = 10
+     * of both, and a listing; each longer for a large module, and on a busy machine. */
+    TIMEOUTS_PER_INPUT = 10 * WORKER_PATIENCE
 };
 
 struct panel *prepare_drivers(struct campaign *campaign, const char *names)

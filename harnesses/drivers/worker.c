@@ -1,5 +1,6 @@
 #include "harnesses/drivers/worker.h"
 
+#include "harnesses/drivers/usage.h"
 #include "harnesses/support/clock.h"
 #include "harnesses/support/files.h"
 
@@ -113,7 +114,8 @@ static void await(struct worker *worker, double seconds)
     worker->is_awaited = true;
     worker->failure = ANSWER_NONE;
     worker->started = now();
-    worker->deadline = worker->started + seconds;
+    worker->seconds = seconds;
+    worker->processor_seconds = usage_processor_seconds(worker->process);
 }
 
 void worker_start(struct worker *worker, const char *program, const char *argument)
@@ -154,20 +156,10 @@ void worker_stop(struct worker *worker)
     worker->is_awaited = false;
 }
 
-static size_t resident_bytes(const struct worker *worker)
-{
-    char path[64];
-    char text[128] = "";
-    snprintf(path, sizeof path, "/proc/%d/statm", worker->process);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    const char *second = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
-    close(file);
-    return second ? (size_t)(strtol(second, NULL, 10) * getpagesize()) : 0;
-}
-
 static bool has_grown(const struct worker *worker, size_t mebibytes)
 {
-    return worker->exchanges && resident_bytes(worker) > worker->first_bytes + (mebibytes << 20);
+    return worker->exchanges &&
+           usage_resident_bytes(worker->process) > worker->first_bytes + (mebibytes << 20);
 }
 
 bool worker_is_worn(const struct worker *worker)
@@ -194,7 +186,7 @@ static void go_on(struct worker *worker)
     } else if (transfer == TRANSFER_WHOLE) {
         worker->is_awaited = false;
         if (!worker->exchanges++)
-            worker->first_bytes = resident_bytes(worker);
+            worker->first_bytes = usage_resident_bytes(worker->process);
     }
 }
 
@@ -205,9 +197,26 @@ void worker_ask(struct worker *worker, double seconds)
     go_on(worker);
 }
 
+/* It sleeps too once it has answered, which may have been since the last poll. */
+static bool has_spoken(const struct worker *worker)
+{
+    return poll(&(struct pollfd){worker->socket, POLLIN}, 1, 0) != 0;
+}
+
+/* One that only waits for a processor is not to blame. One that sleeps may wait for a hung GPU. */
+static bool has_hung(const struct worker *worker)
+{
+    double waited = now() - worker->started;
+    return waited > worker->seconds &&
+           (waited > WORKER_PATIENCE * worker->seconds ||
+            usage_processor_seconds(worker->process) - worker->processor_seconds >
+                worker->seconds ||
+            (!usage_is_runnable(worker->process) && !has_spoken(worker)));
+}
+
 static void watch(struct worker *worker)
 {
-    if (now() > worker->deadline)
+    if (has_hung(worker))
         fail(worker, ANSWER_HANG);
     else if (now() > worker->started + POLL_MILLISECONDS / 1e3 && has_grown(worker, RUNAWAY_MIB))
         fail(worker, ANSWER_OUT_OF_MEMORY);

@@ -9,6 +9,7 @@
 
 enum {
     MAX_WORKERS = 32,
+    WORKER_PATIENCE = 10, /* the timeouts that one may take on a busy machine */
     /* What a worker finds open. */
     WORKER_SOCKET = 3,
     WORKER_COVERAGE = 4,
@@ -22,7 +23,8 @@ struct worker {
     uint8_t *coverage; /* shared with it; nonzero where a job has been */
     struct packet request, reply;
     bool is_sending, is_awaited;
-    double started, deadline;   /* of the exchange */
+    double started, seconds;    /* of the exchange: when it began, and how long it may take */
+    double processor_seconds;   /* those that it had used by then */
     enum answer_status failure; /* of the last one, or ANSWER_NONE */
     int exit_status;
     uint32_t exchanges;
@@ -36,7 +38,7 @@ void worker_free(struct worker *worker);
 /* Starts one of our programs, with an argument or NULL, and awaits its first packet. */
 void worker_start(struct worker *worker, const char *program, const char *argument);
 void worker_stop(struct worker *worker);
-/* Sends its request, and awaits a reply for this long. */
+/* Sends its request, and awaits a reply for this long, or longer if the machine is busy. */
 void worker_ask(struct worker *worker, double seconds);
 /* Returns when each that is awaited has a reply, or has a failure and is stopped. */
 void workers_wait(struct worker *const *workers, uint32_t count);

@@ -4,7 +4,9 @@
 #include "mutator/ir/types.h"
 
 /* Beside the widths in a type's `order`. */
-enum { LACKS_LAYOUT = 1 << 16 };
+enum {
+    LACKS_LAYOUT = 1 << 16
+};
 
 static const struct inst *without_arrays(const struct inst *type)
 {

@@ -1,7 +1,10 @@
 /* An ICD that wraps the one in the library PLANT_LIBRARY, and gives it the fault that PLANT names.
  * It strikes modules that have an exclusive or, and from PLANT_LEAST to PLANT_MOST words. */
+#include "harnesses/support/clock.h"
+
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spirv/unified1/spirv.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -13,6 +16,8 @@
 enum {
     HEADER_WORDS = 5,
     LEAKED_BYTES = 150 << 20,
+    SLOW_SECONDS = 2,
+    RIVALS = 7,
 };
 
 void planted_crash(void);
@@ -61,6 +66,31 @@ static void hang(void)
         pause();
 }
 
+static void spin_until(clockid_t clock, double end)
+{
+    while (seconds_on(clock) < end)
+        continue;
+}
+
+/* As on a busy machine: other processes take most of its one processor. */
+static void starve(void)
+{
+    cpu_set_t all;
+    cpu_set_t one = {0};
+    sched_getaffinity(0, sizeof all, &all);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    double end = now() + SLOW_SECONDS;
+    for (int i = 0; i < RIVALS; i++) {
+        if (fork() == 0) {
+            spin_until(CLOCK_MONOTONIC, end);
+            _exit(0);
+        }
+    }
+    spin_until(CLOCK_MONOTONIC, end);
+    sched_setaffinity(0, sizeof all, &all);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static int recurse(const volatile int *depth)
 {
@@ -80,6 +110,12 @@ static void strike(void)
     is_lost = is_planted("lost");
     if (is_planted("hang"))
         hang();
+    if (is_planted("starve"))
+        starve();
+    if (is_planted("sleep"))
+        sleep(SLOW_SECONDS);
+    if (is_planted("spin"))
+        spin_until(CLOCK_PROCESS_CPUTIME_ID, SLOW_SECONDS);
 }
 
 static VkResult create_shader(VkDevice device, const VkShaderModuleCreateInfo *info,
