@@ -44,6 +44,10 @@ class RealFaults(ShaderTest):
                 words = self.result_of(path, case["in"].split())["buffers"]["0:0"]
                 self.assertEqual(words[: len(expected)], expected, path.name)
 
+    def test_the_modules_that_drivers_get_wrong_are_valid_and_defined(self):
+        for path, _ in faults("drivers"):
+            self.assertEqual(self.run_program(COMMAND, "run", path).stdout[:3], "ok,", path.name)
+
     def test_the_linked_optimizer_is_blamed_for_the_first_pass_that_goes_wrong(self):
         path = SOURCE / "tests/faults/open/unroll-drops-last-header-run.spvasm"
         flags = "--opt=--strip-debug --loop-unroll --ccp"
