@@ -13,7 +13,8 @@ enum {
     LEAST_SHARE = 64,    /* words */
     SLACK_WORDS = 640,   /* for finishing what is begun when the share runs out */
     CLOSING_WORDS = 320, /* more of that, for each construct or function that is open */
-    WORDS_PER_ID = 3,    /* at least */
+    USUAL_SLACK_DIVISOR = 8,
+    WORDS_PER_ID = 3, /* at least */
     MOST_INVOCATIONS = 256,
     MOST_STATEMENT_DEPTH = 4,
     STATEMENT_TRIES = 4,
@@ -123,20 +124,22 @@ bool writer_may_grow(struct writer *w, double repeats, struct growth growth)
         (w->at.is_straight || (!w->head && !w->at.calls && !can_split_before(w->site))))
         return false;
     uint32_t open = w->at.nesting + growth.nesting + w->at.calls + growth.calls;
-    uint32_t more_words = growth.words + SLACK_WORDS + open * CLOSING_WORDS +
-                          (writer_has_room(w) ? w->word_limit - module->word_count : 0);
+    uint32_t planned = growth.words + (writer_has_room(w) ? w->word_limit - module->word_count : 0);
+    uint32_t slack = SLACK_WORDS + open * CLOSING_WORDS;
     /* Statements that are still open have been granted blocks that they have not started yet. */
     uint32_t started = module->block_count - w->start.blocks;
     uint32_t unstarted = w->cx->granted.blocks > started ? w->cx->granted.blocks - started : 0;
-    struct growth more = {.words = more_words,
-                          .ids = growth.ids + more_words / WORDS_PER_ID,
+    /* The scheduler shrinks a module that has too many bytes, so those need no room for the worst
+     * case, which would keep loops out of small modules. */
+    struct growth more = {.words = planned + slack / USUAL_SLACK_DIVISOR,
+                          .ids = growth.ids + (planned + slack) / WORDS_PER_ID,
                           .blocks = growth.blocks + unstarted + (growth.blocks && !w->head),
                           .nesting = w->at.nesting + growth.nesting,
                           .calls = w->at.calls + growth.calls};
     if (!may_grow_repeated(w->cx, w->site->block, w->at.repeats * repeats, more))
         return false;
     /* The budget counts from now, and the checker from the start of the step. */
-    grant(w->cx, (struct growth){more.words + module->word_count - w->start.words,
+    grant(w->cx, (struct growth){planned + slack + module->word_count - w->start.words,
                                  more.ids + module->bound - w->start.ids, more.blocks + started});
     w->word_limit += growth.words;
     return true;
