@@ -259,7 +259,8 @@ static void lanewise(struct machine *m, const struct instruction *ins)
         const struct scalar *operands[4];
         for (uint32_t i = 0; i < lanes.operand_count; i++)
             operands[i] = lane_operand(&lanes, i, lane);
-        lanes.results[lane] = apply(m, ins->op, lanes.type->width, mask, operands, ins->count);
+        lanes.results[lane] =
+            apply(m, ins->op, lanes.type->width, mask, operands, lanes.operand_count);
     }
 }
 
