@@ -1,6 +1,6 @@
 /* Corpora hold modules that byte mutations have damaged. Whatever the parser lets in, neither a
  * step nor the interpreter may crash on it or loop for ever. ROUNDS=N in the environment runs this
- * for longer. */
+ * for longer, and FIRST=N from another round. */
 #include "mutator/ir/marker.h"
 #include "tests/support.h"
 
@@ -26,6 +26,7 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
 {
     const char *setting = getenv("ROUNDS");
     uint64_t rounds = setting ? strtoull(setting, NULL, 10) : 8000;
+    uint64_t first = getenv("FIRST") ? strtoull(getenv("FIRST"), NULL, 10) : 0;
     struct spvmut *grower = mutator_with((struct spvmut_options){.steps = "30"});
     struct spvmut *mutator =
         mutator_with((struct spvmut_options){.steps = "40", .budget = "bytes=9000"});
@@ -37,7 +38,7 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
     uint64_t mutated = 0;
     uint64_t interpreted = 0;
     struct trial trial = {0};
-    for (uint64_t round = 0; round < rounds; round++) {
+    for (uint64_t round = first; round < first + rounds; round++) {
         struct random random = {round};
         struct spvmut_bytes module = all[round % count].bytes;
         assert_int_equal(spvmut_mutate(grower, module.data, module.size, SIZE_MAX, round, &module),
@@ -72,9 +73,40 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
     trial_release(&trial);
 }
 
+/* Types with no size, a constant that holds itself, and a use before its definition. */
+static void steps_survive_what_no_valid_module_has(void **state)
+{
+    struct spvmut_bytes module = from_assembly(
+        "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+        "OpEntryPoint GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1\n"
+        "OpDecorate %pair RelaxedPrecision\nOpDecorate %four RelaxedPrecision\n"
+        "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n"
+        "%pair = OpTypeVector %uint 2\n%four = OpTypeVector %uint 4\n%three = OpTypeVector %uint "
+        "3\n"
+        "%own = OpConstantComposite %three %own %own %own\n%local = OpTypePointer Function %uint\n"
+        "%main = OpFunction %void None %fn\n%entry = OpLabel\n%v = OpVariable %local Function\n"
+        "%early = OpLoad %uint %late\n%q = OpUDiv %three %own %own\n%sum = OpIAdd %uint %early "
+        "%early\n"
+        "%late = OpAccessChain %local %v\nOpReturn\nOpFunctionEnd",
+        3);
+    const char *const families[] = {"add-aliases,copy-aggregate", "edits", "remove-tail"};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        struct spvmut *mutator =
+            mutator_with((struct spvmut_options){.only = families[i], .steps = "2"});
+        mutator->check = false;
+        uint32_t mutated = 0;
+        struct spvmut_bytes mutant;
+        for (uint32_t seed = 0; seed < 200; seed++)
+            mutated += spvmut_mutate(mutator, module.data, module.size, SIZE_MAX, seed, &mutant) ==
+                       SPVMUT_OK;
+        assert_true(mutated > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_survive_what_no_valid_module_has),
         cmocka_unit_test(steps_and_the_interpreter_survive_damaged_modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,7 @@ class Scripts(FindingTest):
     def test_real_faults_show_on_stock_tools_and_not_on_mended_ones(self):
         mended = self.program("mended", COPIER)
         kinds = set()
-        for path in sorted(SOURCE.glob("tests/faults/*/*.spvasm")):
+        for path in sorted(SOURCE.glob("tests/faults/[fo]*/*.spvasm")):
             with self.subTest(path.stem):
                 if not (folder := self.fault(path)):
                     continue

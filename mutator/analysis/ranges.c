@@ -68,6 +68,8 @@ static struct range_of_integers range_of_lanes(struct inst *vector, inst_list un
 {
     struct bounds all = {UINT64_MAX, 0};
     for (uint32_t i = 0; i < vector->word_count && i < 4; i++) {
+        if (!type_is_scalar(operand(vector, i)->type))
+            return ANY_INTEGER;
         struct bounds lane = bounds_of(operand(vector, i), unknown, depth);
         all.least = lane.least < all.least ? lane.least : all.least;
         all.most = lane.most > all.most ? lane.most : all.most;
@@ -120,7 +122,7 @@ static struct range_of_integers range_of(struct inst *value, inst_list unknown, 
         return ANY_INTEGER;
     if (value->op == SpvOpConstantNull || constant_integer(value, &bits))
         return (struct range_of_integers){bits, 0};
-    if (value->op == SpvOpConstantComposite)
+    if (value->op == SpvOpConstantComposite && type_is_vector(value->type))
         return range_of_lanes(value, unknown, 1);
     if (value->op == SpvOpIAdd || value->op == SpvOpISub)
         return range_of_sum(value, unknown, depth);

@@ -124,8 +124,12 @@ struct inst *intern(struct module *module, SpvOp op, struct inst *type, struct a
         catch_up(module);
     struct inst **slot =
         find_slot(module, (struct key){op, args.count, type ? type : &module->nothing, words});
-    if (*slot && !inst_is_removed(*slot))
+    if (*slot && !inst_is_removed(*slot)) {
+        /* An invalid module may declare a type before its members, and steps count on its size. */
+        if (!type && !type_is_plain(*slot) && op != SpvOpTypePointer)
+            type_measure(module, *slot);
         return *slot;
+    }
     struct inst *inst = declare_anew(module, op, type, args);
     type_measure(module, inst);
     if (!is_crowded(module, 1) && can_be_shared(inst)) {

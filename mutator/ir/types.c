@@ -75,7 +75,7 @@ void type_measure(struct module *module, struct inst *type)
         type->plain_size = 1;
     } else if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) {
         type->plain_size = can_compute_with(module, type);
-    } else if (!(type->flags & INST_DECORATED)) {
+    } else if (!(type->flags & INST_DECORATED) || !type_is_aggregate(type)) {
         uint64_t size = members_size(type);
         type->plain_size = size && size < MAX_PLAIN_SIZE ? (uint16_t)(size + 1) : 0;
     }

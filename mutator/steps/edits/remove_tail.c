@@ -9,11 +9,12 @@ enum {
     MOST_BLOCKS = 1024,
 };
 
-/* The blocks from the site's on have the mark `doomed`. */
-static bool may_go(const struct inst *inst, uint32_t doomed)
+/* The blocks from the site's on have its mark. In an invalid module, earlier code may use later. */
+static bool may_go(const struct inst *inst, const struct inst *site)
 {
     foreach_use (use, inst)
-        if (!use->user->block || use->user->block->mark != doomed)
+        if (!use->user->block || use->user->block->mark != site->block->mark ||
+            (use->user->block == site->block && inst_precedes(use->user, site)))
             return false;
     return !(inst->flags & INST_PINNED) && !inst->typed_count;
 }
@@ -36,7 +37,7 @@ static bool remove_tail(struct step_context *cx, struct inst *site)
     for (uint32_t i = 0; i < blocks.count; i++) {
         for (struct inst *inst = i ? blocks.at[i]->label : site; inst && inst != block->last;
              inst = inst_next_in_block(inst)) {
-            if (!may_go(inst, block->mark))
+            if (!may_go(inst, site))
                 return false;
             list_push(module->scratch, &going, inst);
         }
