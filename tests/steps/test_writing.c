@@ -133,6 +133,20 @@ static void a_type_whose_capability_is_only_implied_is_computed_with(void **stat
         assert_valid(mutant_of(mutator, module, seed), "vulkan1.1");
 }
 
+/* From 1.4 each private variable is listed, so a step may lengthen the list past what it takes. */
+static void writing_goes_on_until_the_interface_is_full(void **state)
+{
+    struct spvmut_bytes module = module_from((struct module_text){
+        .minor_version = 4, .header = COMPUTE("2"), .declarations = "", .body = ""});
+    struct spvmut *mutator = mutator_with((struct spvmut_options){
+        .only = "add-variables", .steps = "400", .budget = "bytes=1000000,ids=100000"});
+    mutator->check = false;
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        struct spvmut_bytes mutant = mutant_of(mutator, module, seed);
+        assert_true(first_with_op(parsed(mutant), SpvOpEntryPoint)->word_count > 128);
+    }
+}
+
 static void a_skipped_statement_is_not_nested_either(void **state)
 {
     struct spvmut *mutator = mutator_with((struct spvmut_options){
@@ -191,6 +205,7 @@ int main(void)
         cmocka_unit_test(new_code_withdraws_the_promise_of_being_defined),
         cmocka_unit_test(a_binding_that_the_user_has_taken_is_left_alone),
         cmocka_unit_test(a_type_whose_capability_is_only_implied_is_computed_with),
+        cmocka_unit_test(writing_goes_on_until_the_interface_is_full),
         cmocka_unit_test(a_skipped_statement_is_not_nested_either),
         cmocka_unit_test(crossover_brings_the_donors_code),
     };

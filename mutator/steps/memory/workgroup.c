@@ -16,41 +16,46 @@ struct inst *workgroup_entry_point(const struct module *module)
                : NULL;
 }
 
-/* Gives the input, or NULL if one may be added. */
-static bool find_built_in(const struct step_context *cx, SpvBuiltIn built_in, struct inst **input)
+/* Gives the input, or NULL if there is none. False if that is unclear. */
+static bool find_built_in(const struct inst *entry, SpvBuiltIn built_in, struct inst **input)
 {
-    const struct inst *entry = workgroup_entry_point(cx->module);
-    if (!entry || cx->module->opaque)
-        return false;
+    *input = NULL;
     foreach_operand (use, entry) {
         if (!type_points_into(use->value->type, SpvStorageClassInput))
             continue;
         uint32_t found = decoration_literal_of(use->value, SpvDecorationBuiltIn);
-        *input = use->value;
-        if (found == built_in)
+        if (found == built_in) {
+            *input = use->value;
             return type_is_made_of(type_pointee(use->value->type), SpvOpTypeInt);
+        }
         if (found == NO_LITERAL) /* a block, or a decoration group, may be hiding it */
             return false;
     }
-    *input = NULL;
-    return !cx->profile->keeps_demands;
+    return true;
 }
 
 bool workgroup_may_load_built_in(const struct step_context *cx, SpvBuiltIn built_in)
 {
-    return find_built_in(cx, built_in, &(struct inst *){0});
+    const struct inst *entry = workgroup_entry_point(cx->module);
+    struct inst *input;
+    return entry && !cx->module->opaque && find_built_in(entry, built_in, &input) &&
+           (input || !cx->profile->keeps_demands);
+}
+
+struct inst *workgroup_load_built_in(struct builder *b, SpvBuiltIn built_in)
+{
+    struct inst *input;
+    find_built_in(module_only_entry_point(b->module), built_in, &input);
+    if (!input) {
+        input = add_listed_variable(b->module, SpvStorageClassInput, type_uint32(b->module));
+        add_literal_decoration(b->module, input, SpvDecorationBuiltIn, built_in);
+    }
+    return build_load(b, input);
 }
 
 struct inst *workgroup_try_built_in(struct step_context *cx, struct builder *b, SpvBuiltIn built_in)
 {
-    struct inst *input;
-    if (!find_built_in(cx, built_in, &input))
-        return NULL;
-    if (!input) {
-        input = add_listed_variable(cx->module, SpvStorageClassInput, type_uint32(cx->module));
-        add_literal_decoration(cx->module, input, SpvDecorationBuiltIn, built_in);
-    }
-    return build_load(b, input);
+    return workgroup_may_load_built_in(cx, built_in) ? workgroup_load_built_in(b, built_in) : NULL;
 }
 
 /* An upper estimate, or TOO_LARGE if there is none. */

@@ -14,6 +14,8 @@ uint32_t workgroup_fixed_size(struct module *module);
 /* Whether that much more shared memory fits. It reads the declarations, so ask it last. */
 bool workgroup_has_room_for(const struct step_context *cx, uint64_t bytes);
 bool workgroup_may_load_built_in(const struct step_context *cx, SpvBuiltIn built_in);
+/* For a step that has been told so, however long it has since made the interface. */
+struct inst *workgroup_load_built_in(struct builder *b, SpvBuiltIn built_in);
 
 /* These two return NULL, with nothing changed, or else build at the cursor. */
 

@@ -74,7 +74,7 @@ struct inst *write_invocation_index(struct writer *w)
     for (uint32_t i = w->values.count; i-- && i + MOST_LOOKS > w->values.count;)
         if (w->values.at[i].value == w->invocation_index)
             return w->invocation_index;
-    w->invocation_index = workgroup_try_built_in(w->cx, &w->b, SpvBuiltInLocalInvocationIndex);
+    w->invocation_index = workgroup_load_built_in(&w->b, SpvBuiltInLocalInvocationIndex);
     return writer_remember(w, w->invocation_index, integer_within(0, w->invocations - 1));
 }
 
