@@ -1,7 +1,10 @@
 /* The reducer's cuts pile up on modules that earlier ones have damaged, and must survive that. */
 #include "cli/reduce/cuts.h"
 #include "cli/reduce/parsed.h"
+#include "mutator/ir/decorations.h"
 #include "tests/support.h"
+
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 enum {
     MOST_CUTS = 64
@@ -46,8 +49,120 @@ static void each_cut_gives_a_valid_module_somewhere(void **state)
     spvmut_destroy(mutator);
 }
 
+/* NULL unless the cut applies, and spirv-val accepts the result. */
+static struct module *cut_once(struct words original, const struct cut *cut, uint32_t variant,
+                               uint32_t place)
+{
+    static struct parsed parsed;
+    struct module *module = parsed_load(&parsed, original);
+    struct inst *site = module->nothing.next;
+    while (place--)
+        site = site->next;
+    if (!cut->apply(module, site, variant))
+        return NULL;
+    return validate(parsed_emit(module), "vulkan1.3", "", &(struct message){""}) ? module : NULL;
+}
+
+static void check_every_cut(struct spvmut_bytes original, void (*check)(struct module *module))
+{
+    uint32_t count = parsed(original)->inst_count;
+    uint32_t accepted = 0;
+    for (const struct cut *cut = cuts; cut->apply; cut++) {
+        for (uint32_t i = 0; i < count * cut->variants; i++) {
+            struct module *module = cut_once(words_of(original), cut, i / count, i % count);
+            accepted += module != NULL;
+            if (module)
+                check(module);
+        }
+    }
+    assert_true(accepted);
+}
+
+#define MAIN "%main = OpFunction %void None %fn\n%entry = OpLabel\n"
+#define END "OpReturn\nOpFunctionEnd\n"
+#define TYPES "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n"
+
+static void inputs_are_built_in(struct module *module)
+{
+    foreach_inst_in_module (inst, module)
+        if (inst->op == SpvOpVariable && inst->words[0] == SpvStorageClassInput)
+            assert_non_null(annotation_of_kind(inst, SpvDecorationBuiltIn));
+}
+
+static void an_input_keeps_its_built_in(void **state)
+{
+    check_every_cut(from_assembly("OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+                                  "OpEntryPoint GLCompute %main \"main\" %index\n"
+                                  "OpExecutionMode %main LocalSize 1 1 1\n"
+                                  "OpDecorate %index BuiltIn LocalInvocationIndex\n" TYPES
+                                  "%pointer = OpTypePointer Input %uint\n"
+                                  "%index = OpVariable %pointer Input\n" MAIN
+                                  "%value = OpLoad %uint %index\n" END,
+                                  3),
+                    inputs_are_built_in);
+}
+
+/* The interpreter refuses an empty workgroup, and an empty array that it meets. */
+static void nothing_is_empty(struct module *module)
+{
+    static struct trial trial;
+    trial_start(&trial, parsed_emit(module), (struct trial_options){.fuel = 10000});
+    trial_run(&trial, (struct input_set){0});
+    if (trial.outcome.ending.status == STATUS_UNSUPPORTED)
+        fail_msg("%s", describe_ending(&trial.program, trial.outcome.ending).text);
+}
+
+static void lengths_stay_positive(void **state)
+{
+    check_every_cut(shader("%none = OpSpecConstantOp %uint ISub %1u %1u\n"
+                           "%three = OpSpecConstant %uint 3\n"
+                           "%half = OpSpecConstantOp %uint UDiv %three %2u\n"
+                           "%length = OpSpecConstantOp %uint IMul %half %2u\n"
+                           "%array = OpTypeArray %uint %length\n"
+                           "%to_array = OpTypePointer Private %array\n"
+                           "%table = OpVariable %to_array Private\n",
+                           "%whole = OpLoad %array %table\nOpReturn\n", ""),
+                    nothing_is_empty);
+    check_every_cut(from_assembly("OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+                                  "OpEntryPoint GLCompute %main \"main\"\n"
+                                  "OpExecutionModeId %main LocalSizeId %1 %1 %1\n" TYPES
+                                  "%z = OpConstant %uint 0\n%1 = OpConstant %uint 1\n" MAIN END,
+                                  6),
+                    nothing_is_empty);
+}
+
+static void definitions_name_functions(struct module *module)
+{
+    foreach_inst_in_module (inst, module)
+        if (inst->op == SpvOpExtInst && inst->block)
+            assert_int_equal(operand(inst, 2)->words[1],
+                             NonSemanticShaderDebugInfo100DebugFunction);
+}
+
+static void debug_information_keeps_its_kinds(void **state)
+{
+    check_every_cut(
+        from_assembly("OpCapability Shader\nOpExtension \"SPV_KHR_non_semantic_info\"\n"
+                      "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n"
+                      "OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n"
+                      "OpExecutionMode %main LocalSize 1 1 1\n%s = OpString \"a\"\n" TYPES
+                      "%1 = OpConstant %uint 1\n%file = OpExtInst %void %debug DebugSource %s\n"
+                      "%unit = OpExtInst %void %debug DebugCompilationUnit %1 %1 %file %1\n"
+                      "%type = OpExtInst %void %debug DebugTypeFunction %1 %void\n"
+                      "%f = OpExtInst %void %debug DebugFunction %s %type %file %1 %1 %unit %s %1 "
+                      "%1\n" MAIN
+                      "%d = OpExtInst %void %debug DebugFunctionDefinition %f %main\n" END,
+                      3),
+        definitions_name_functions);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_cut_gives_a_valid_module_somewhere)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_cut_gives_a_valid_module_somewhere),
+        cmocka_unit_test(an_input_keeps_its_built_in),
+        cmocka_unit_test(lengths_stay_positive),
+        cmocka_unit_test(debug_information_keeps_its_kinds),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

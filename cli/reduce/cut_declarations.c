@@ -4,8 +4,47 @@
 #include "mutator/analysis/cfg.h"
 #include "mutator/edit/remove.h"
 #include "mutator/ir/constants.h"
+#include "mutator/ir/decorations.h"
 #include "mutator/ir/interface.h"
 #include "mutator/ir/types.h"
+
+enum {
+    MOST_DEPTH = 8
+};
+
+/* Vulkan requires these, but spirv-val does not miss them in every stage or function. They go
+ * with their target. */
+static bool places_a_variable(const struct inst *inst)
+{
+    if (inst->op != SpvOpDecorate && inst->op != SpvOpMemberDecorate)
+        return false;
+    uint32_t decoration = inst->words[inst->op == SpvOpDecorate ? 1 : 2];
+    return decoration == SpvDecorationBuiltIn || decoration == SpvDecorationLocation ||
+           decoration == SpvDecorationDescriptorSet || decoration == SpvDecorationBinding;
+}
+
+/* Of an array, or of a side of the workgroup. */
+static bool is_length(const struct inst *constant)
+{
+    foreach_use (use, constant)
+        if (use->user->op == SpvOpTypeArray || use->user->op == SpvOpExecutionModeId ||
+            (use->user->id && annotation_of_kind(use->user, SpvDecorationBuiltIn)))
+            return true;
+    return false;
+}
+
+/* spirv-val does not compute a length, so it would accept one that a cut has made 0. */
+static bool feeds_length(const struct inst *constant, uint32_t depth)
+{
+    foreach_use (use, constant) {
+        const struct inst *user = use->user;
+        if (user->section == SECTION_DECLARATIONS && op_has(user->op, OP_HAS_TYPE) &&
+            user->op != SpvOpExtInst &&
+            (!depth || is_length(user) || feeds_length(user, depth - 1)))
+            return true;
+    }
+    return false;
+}
 
 static bool gives_structure(const struct inst *inst)
 {
@@ -19,7 +58,7 @@ static bool gives_structure(const struct inst *inst)
 /* Stores, calls, decorations, capabilities and markers too. */
 bool cut_unused(struct module *module, struct inst *site, uint32_t variant)
 {
-    if (gives_structure(site) || site->typed_count)
+    if (gives_structure(site) || places_a_variable(site) || site->typed_count)
         return false;
     if (site->op == SpvOpVariable && site->uses && is_only_in_interfaces(site))
         interfaces_remove(module, site);
@@ -86,9 +125,10 @@ bool cut_lowers_literals(const struct inst *inst)
 /* An integer, or the size of a workgroup, becomes 1, 2 or its half. */
 bool cut_literal(struct module *module, struct inst *site, uint32_t variant)
 {
+    if (!cut_lowers_literals(site) || feeds_length(site, MOST_DEPTH))
+        return false;
     bool has_changed = false;
-    for (uint32_t i = site->op == SpvOpExecutionMode ? 2 : 0;
-         cut_lowers_literals(site) && i < site->word_count; i++) {
+    for (uint32_t i = site->op == SpvOpExecutionMode ? 2 : 0; i < site->word_count; i++) {
         uint32_t word = site->words[i];
         uint32_t lower = variant < 2 ? variant + 1 : word / 2;
         /* Halving a large one would take many rounds, and make it no clearer. */
@@ -119,8 +159,13 @@ bool cut_hint(struct module *module, struct inst *site, uint32_t variant)
 
 static bool may_stand_for(const struct inst *earlier, const struct inst *site)
 {
+    /* All debug information has one type, and spirv-val checks only some of its operands. */
+    if (site->op == SpvOpExtInst || earlier->op == SpvOpExtInst)
+        return earlier->op == site->op && earlier->type == site->type &&
+               !memcmp(earlier->words, site->words, 2 * sizeof *site->words);
     if (op_has(site->op, OP_HAS_TYPE))
-        return earlier->type == site->type;
+        return earlier->type == site->type &&
+               (!is_length(site) || (cut_lowers_literals(earlier) && earlier->words[0]));
     return earlier->op == site->op && earlier->word_count == site->word_count &&
            (site->op == SpvOpTypeInt ? earlier->words[0] == site->words[0]
             : site->op == SpvOpTypeArray
@@ -131,7 +176,8 @@ static bool may_stand_for(const struct inst *earlier, const struct inst *site)
 /* A constant or variable gives way to an earlier one of its type, and a type to a like one. */
 bool cut_twin(struct module *module, struct inst *site, uint32_t variant)
 {
-    if (site->section != SECTION_DECLARATIONS || !site->id)
+    if (site->section != SECTION_DECLARATIONS || !site->id ||
+        (op_has(site->op, OP_HAS_TYPE) && feeds_length(site, MOST_DEPTH)))
         return false;
     for (struct inst *earlier = module->nothing.next; earlier != site; earlier = earlier->next) {
         if (earlier->section != SECTION_DECLARATIONS || !earlier->id ||
@@ -157,15 +203,27 @@ bool cut_twin(struct module *module, struct inst *site, uint32_t variant)
     return false;
 }
 
+bool cut_makes_plain(const struct inst *inst)
+{
+    return (inst->op >= SpvOpSpecConstantTrue && inst->op <= SpvOpSpecConstantOp) ||
+           (inst->op == SpvOpUndef && !inst->block);
+}
+
 /* A specialization constant, or an undefined value, becomes a plain constant. */
 bool cut_specialization(struct module *module, struct inst *site, uint32_t variant)
 {
-    if (site->op == SpvOpSpecConstantOp || (site->op == SpvOpUndef && !site->block)) {
+    if (!cut_makes_plain(site))
+        return false;
+    if (site->op == SpvOpSpecConstantOp || site->op == SpvOpUndef) {
+        if (is_length(site) || feeds_length(site, MOST_DEPTH))
+            return false;
         inst_rewrite(module, site, SpvOpConstantNull, NO_ARGS);
         return true;
     }
-    if (site->op < SpvOpSpecConstantTrue || site->op > SpvOpSpecConstant)
-        return false;
+    /* spirv-val would let a plain composite hold a specialization constant. */
+    foreach_operand (use, site)
+        if (cut_makes_plain(use->value))
+            return false;
     while (site->annotations)
         inst_remove(module, site->annotations->user);
     inst_rewrite(module, site, site->op - SpvOpSpecConstantTrue + SpvOpConstantTrue,

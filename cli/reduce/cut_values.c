@@ -43,7 +43,13 @@ bool cut_to_constant(struct module *module, struct inst *site, uint32_t variant)
 {
     if (!site->uses && !variant)
         return cut_unused(module, site, 0);
-    return is_used_value(site) && give_way(module, site, cut_constant(module, site->type, variant));
+    if (!is_used_value(site))
+        return false;
+    if (variant < 2)
+        return give_way(module, site, cut_constant(module, site->type, variant));
+    /* A fault of signedness needs a high bit, and otherwise whatever made one would stay. */
+    return type_is_made_of(site->type, SpvOpTypeInt) &&
+           give_way(module, site, constant_splat(module, site->type, UINT64_MAX));
 }
 
 struct feeders {

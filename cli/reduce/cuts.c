@@ -3,7 +3,7 @@
 /* Those that take most come first, and each group ends by clearing away what it has left unused. */
 const struct cut cuts[] = {
     {cut_construct, 1},      {cut_unused, 1},
-    {cut_to_constant, 2},    {cut_branch, 4},
+    {cut_to_constant, 3},    {cut_branch, 4},
     {cut_loop, 2},           {cut_edge, 1},
     {cut_unused, 1},         {cut_to_feeder, 5},
     {cut_to_earlier, 2},     {cut_operand, 6},

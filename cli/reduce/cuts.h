@@ -27,5 +27,6 @@ cut_function cut_unused, cut_last_operand, cut_member, cut_literal, cut_hint, cu
 /* Zero or one of that type; NULL if it has no such constant. */
 struct inst *cut_constant(struct module *module, struct inst *type, bool is_one);
 bool cut_lowers_literals(const struct inst *inst);
+bool cut_makes_plain(const struct inst *inst);
 /* The control mask of a function or construct, or NULL. */
 uint32_t *cut_hint_of(const struct inst *inst);

@@ -47,7 +47,7 @@ static struct measure measure(struct module *module)
     struct measure measure = {module->inst_count, .words = module->word_count};
     foreach_inst_in_module (inst, module) {
         measure.code += inst->block != NULL;
-        measure.magnitudes += inst->op == SpvOpUnreachable;
+        measure.magnitudes += inst->op == SpvOpUnreachable || cut_makes_plain(inst);
         measure.magnitudes += cut_hint_of(inst) && *cut_hint_of(inst);
         foreach_operand (use, inst)
             measure.computed_operands += use->value->block != NULL;
