@@ -75,6 +75,12 @@ static bool frame_name(char *line, char *name, size_t size)
     return length > 0;
 }
 
+/* It only hands each element to a callback, and one fault is reached through several. */
+static bool is_walker(const char *name)
+{
+    return strstr(name, "::ForEach") || strstr(name, "::WhileEach");
+}
+
 static void join_top_frames(const char *report, char *signature, size_t size)
 {
     char *lines = format("%s", report);
@@ -83,7 +89,7 @@ static void join_top_frames(const char *report, char *signature, size_t size)
     int frames = 0;
     for (char *line; frames < SIGNATURE_FRAMES && (line = strsep(&rest, "\n"));) {
         size_t length = strlen(signature);
-        if (frame_name(line, name, sizeof name) && !strstr(signature, name))
+        if (frame_name(line, name, sizeof name) && !is_walker(name) && !strstr(signature, name))
             snprintf(signature + length, size - length, "%s%s", frames++ ? " < " : "", name);
     }
     free(lines);

@@ -1,6 +1,7 @@
 """reduce, and what it shares with check: any tool as the target, blame, and findings' folders."""
 
 import json
+import re
 import signal
 import subprocess
 
@@ -101,6 +102,15 @@ class Tools(Reducing):
         never = self.script("exit 1")
         self.run_program(COMMAND, "reduce", "a.spv", "-o", "x", "--script", never, status=3)
 
+    def test_a_needless_specialization_goes(self):
+        self.compile("w[8] = w[0] ^ 5;", size=1)
+        source = self.assembly("a.spv").replace("OpConstant %uint 5", "OpSpecConstant %uint 5")
+        self.assertIn("OpSpecConstant", source)
+        self.write("a.spvasm", source.encode())
+        script = self.script('spirv-dis "$1" | grep -q "Constant %uint 5"')
+        _, assembly = self.reduce("a.spvasm", "--script", script)
+        self.assertNotIn("OpSpecConstant", assembly)
+
     def test_an_interrupt_leaves_the_best_result(self):
         body = 'echo >>tries; [ "$(wc -l <tries)" -lt 12 ] || { echo >ready; exec sleep 60; }'
         self.run_program("mkfifo", "ready")
@@ -133,6 +143,24 @@ class Optimizer(Reducing):
         recipes = ["-O", "-Os", "--legalize-hlsl", "--eliminate-insert-extract", "--ccp --ccp"]
         signatures = {self.signature(path, flags) for flags in recipes}
         self.assertEqual(signatures, {"signature: --simplify-instructions: Min or Max"})
+
+    def test_what_only_feeds_a_fault_is_not_in_its_signature(self):
+        self.compile("w[9] = 0; w[8] = min(w[0], 1);", size=1)
+        source = self.assembly("a.spv")
+        fed = "%high = OpISub %uint %uint_0 %uint_1\n\\1 SMin %high"
+        self.write("a.spvasm", re.sub(r"(.*) UMin %\w+", fed, source).encode())
+        signature = self.signature("a.spvasm", "--simplify-instructions")
+        self.assertEqual(signature, "signature: --simplify-instructions: Min or Max")
+
+    def test_the_pass_that_makes_a_loop_endless_is_blamed(self):
+        for name, body in [("endless", "for (;;) w[8] = 1;"), ("wrong", "w[8] = 2;")]:
+            self.compile(body, size=1)
+            self.write(name, self.read("a.spv"))
+        self.compile("w[8] = 1;", size=1)
+        pick = 'case "$*" in *ccp*merge*) f=wrong;; *ccp*) f=endless;; *) f=$1;; esac'
+        tool = self.script(f'{pick}; for last; do :; done; cp "$f" "$last"')
+        output, _ = self.reduce("a.spv", "--opt=--ccp --merge-blocks", "--spirv-opt", tool)
+        self.assertIn("signature: --ccp: ", output)
 
     def test_a_pass_inside_a_recipe_is_blamed(self):
         path = FAULTS / "unroll-drops-last-header-run.spvasm"

@@ -14,6 +14,8 @@ static void a_fault_is_named_by_its_top_frames(void **state)
         "(/b/fuzz-opt+0x3)\n"
         "    #3 0x5584 in bool opt::Walk<int>(int) walk.cpp:12:3\n"
         "    #4 0x5585 in opt::Walk(int) walk.cpp:19:3\n"
+        "    #4 0x5585 in opt::Function::WhileEachInst(int) function.cpp:8:3\n"
+        "    #4 0x5585 in opt::Module::ForEachInst(int) module.cpp:9:3\n"
         "    #5 0x7f01  (/usr/lib/libdriver.so+0x4d2) (BuildId: 34)\n"
         "    #6 0x5586 in opt::Run() (/b/fuzz-opt+0x6)\n");
     assert_string_equal(crash.kind, "crash");

@@ -113,7 +113,8 @@ static bool is_folded(const struct parsed *after, const struct inst *inst, uint3
 {
     if (!inst->block)
         return inst->op != SpvOpVariable;
-    if (!depth || survivor(after, inst) || !rank_of(inst->op))
+    const struct inst *rewritten = *id_table_slot(&after->ids, inst->id);
+    if (!depth || survivor(after, inst) || (rewritten && rewritten->uses) || !rank_of(inst->op))
         return false;
     foreach_operand (use, inst)
         if (inst->op != SpvOpPhi && !is_folded(after, use->value, depth - 1))
@@ -191,6 +192,19 @@ static struct message join(struct names *names)
                  names->at[i]);
     }
     return text;
+}
+
+struct message describe_last_operations(struct words words)
+{
+    struct parsed parsed = {0};
+    struct module *module = parsed_load(&parsed, words);
+    struct names names = {.count = 0};
+    if (module)
+        foreach_inst_in_module (inst, module)
+            if (inst->id && !inst->uses)
+                add_operation(&names, inst);
+    parsed_free(&parsed);
+    return names.count ? join(&names) : describe_changes(words, words, false);
 }
 
 struct message describe_changes(struct words before, struct words after, bool keeps_ids)

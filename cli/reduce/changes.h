@@ -8,3 +8,5 @@
 
 /* As in "Div, Negate". Unless the tool keeps ids, every operation counts as changed. */
 struct message describe_changes(struct words before, struct words after, bool keeps_ids);
+/* Those whose results nothing uses, since the others only feed them; if there is none, all. */
+struct message describe_last_operations(struct words words);

@@ -234,14 +234,32 @@ static void drop_derivations(struct reduction *r)
         try_question(r, &question);
 }
 
-/* Many passes fold instructions, with the rules that one pass applies alone. */
-static void ask_folder(struct reduction *r)
+/* An output that does not end proves nothing, until a later pass makes a wrong value of it. */
+static void ask_earlier_passes(struct reduction *r)
 {
-    struct question question = with_passes(r, FOLDING_PASS);
+    const char *passes = r->question.passes.text;
+    for (const char *comma = passes; !*r->culprit.text && (comma = strchr(comma + 1, ','));) {
+        struct question question = r->question;
+        question.passes.text[comma - passes] = '\0';
+        if (!probe_ask(&r->probe, &question).verdict.is_conclusive && !probe_is_over(&r->probe))
+            r->culprit = passes_culprit(question.passes.text);
+    }
+}
+
+static void find_culprit(struct reduction *r)
+{
+    /* Other passes fold and unroll with the code that these apply alone. */
+    static const char *const lenders[] = {"--simplify-instructions", "--loop-unroll"};
     if (r->probe.target.kind != TARGET_OPTIMIZER || is_kind(&r->sighting, "hang"))
         return;
-    struct sighting sighting = probe_ask(&r->probe, &question);
-    r->is_folding_fault = is_same(r, &sighting);
+    for (size_t i = 0; i < COUNT_OF(lenders) && !*r->culprit.text; i++) {
+        struct question question = with_passes(r, lenders[i]);
+        struct sighting sighting = probe_ask(&r->probe, &question);
+        if (is_same(r, &sighting))
+            r->culprit = passes_culprit(lenders[i]);
+    }
+    if (is_kind(&r->sighting, "wrong-value"))
+        ask_earlier_passes(r);
 }
 
 static void ask_with_marker(struct reduction *r)
@@ -276,7 +294,7 @@ static void reduce(struct reduction *r)
     }
     drop_passes(r);
     shrink_inputs(r);
-    ask_folder(r);
+    find_culprit(r);
     ask_with_marker(r);
 }
 

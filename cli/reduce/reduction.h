@@ -3,15 +3,13 @@
 
 #include "cli/probe.h"
 
-#define FOLDING_PASS "--simplify-instructions"
-
 struct reduction {
     struct probe probe;
     struct question question; /* the best so far, with a module of its own */
     struct sighting sighting; /* what that shows */
     struct words output;      /* what the target writes for it */
     struct passes blamed;     /* the passes that show it in the first module */
-    bool is_folding_fault;    /* FOLDING_PASS shows it too */
+    struct message culprit;   /* the pass at fault, unless it is the last one */
     bool refuses_marker;      /* the finding goes if the module gets one */
 
     void (*save)(const struct reduction *r); /* if set, it is called now and then */

@@ -26,7 +26,8 @@ static bool names_a_place(const char *symptom)
 /* Which message a value of the wrong type gets depends on its user, so what made it says more. */
 static void name_mismatch(const struct reduction *r, struct message *what)
 {
-    static const char *const phrases[] = {"not match", "to be of", "same type", "be the same"};
+    static const char *const phrases[] = {"not match",   "to be of",    "same type",
+                                          "be the same", "to be equal", "not equal"};
     bool is_mismatch = false;
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         is_mismatch |= strstr(what->text, phrases[i]) && strcasestr(what->text, "type");
@@ -48,7 +49,7 @@ static void name_operations_of_crash(const struct reduction *r, struct message *
         top = strlen(what->text);
     else if (!memmem(what->text, top, "InstructionFolder::", strlen("InstructionFolder::")))
         return;
-    struct message operations = describe_changes(r->question.test.module, r->output, false);
+    struct message operations = describe_last_operations(r->question.test.module);
     snprintf(what->text + top, sizeof what->text - top, ", on %.200s", operations.text);
 }
 
@@ -69,7 +70,7 @@ struct message reduction_signature(const struct reduction *r)
         return what;
     struct message signature;
     snprintf(signature.text, sizeof signature.text, "%.80s: %.420s",
-             r->is_folding_fault ? FOLDING_PASS : passes_culprit(r->question.passes.text).text,
+             *r->culprit.text ? r->culprit.text : passes_culprit(r->question.passes.text).text,
              what.text);
     return signature;
 }
