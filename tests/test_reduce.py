@@ -152,15 +152,21 @@ class Optimizer(Reducing):
         signature = self.signature("a.spvasm", "--simplify-instructions")
         self.assertEqual(signature, "signature: --simplify-instructions: Min or Max")
 
-    def test_the_pass_that_makes_a_loop_endless_is_blamed(self):
+    def reduce_in_two_passes(self, first):
+        """Together they write a wrong value. The first alone writes the file that `first` names."""
         for name, body in [("endless", "for (;;) w[8] = 1;"), ("wrong", "w[8] = 2;")]:
-            self.compile(body, size=1)
-            self.write(name, self.read("a.spv"))
-        self.compile("w[8] = 1;", size=1)
-        pick = 'case "$*" in *ccp*merge*) f=wrong;; *ccp*) f=endless;; *) f=$1;; esac'
+            self.compile(body, name=f"{name}.spv")
+        self.compile("w[8] = 1; w[9] = w[0] ^ 5;")
+        pick = f'case "$*" in *ccp*merge*) f=wrong.spv;; *ccp*) f={first};; *) f=$1;; esac'
         tool = self.script(f'{pick}; for last; do :; done; cp "$f" "$last"')
-        output, _ = self.reduce("a.spv", "--opt=--ccp --merge-blocks", "--spirv-opt", tool)
-        self.assertIn("signature: --ccp: ", output)
+        return self.reduce("a.spv", "--opt=--ccp --merge-blocks", "--spirv-opt", tool)[0]
+
+    def test_the_pass_that_makes_a_loop_endless_is_blamed(self):
+        self.assertIn("signature: --ccp: ", self.reduce_in_two_passes("endless.spv"))
+
+    def test_a_last_pass_that_becomes_needless_is_dropped(self):
+        first = '$(spirv-dis "$1" | grep -q Xor && echo "$1" || echo wrong.spv)'
+        self.assertRegex(self.reduce_in_two_passes(first), r"flags: \S+ --ccp\n")
 
     def test_a_pass_inside_a_recipe_is_blamed(self):
         path = FAULTS / "unroll-drops-last-header-run.spvasm"

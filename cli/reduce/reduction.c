@@ -130,6 +130,15 @@ static void drop_passes(struct reduction *r)
         passes_drop_needless(&passes, fails_alike, r);
 }
 
+/* In a smaller module, an earlier pass may be the first to go wrong. */
+static void blame_again(struct reduction *r)
+{
+    struct passes passes = r->question.passes;
+    if (r->probe.target.kind == TARGET_OPTIMIZER && strchr(passes.text, ','))
+        passes_blame(&passes, fails_alike, r);
+    drop_passes(r);
+}
+
 static void pin_inputs(struct reduction *r)
 {
     if (is_kind(&r->sighting, "wrong-value") || *r->sighting.driver) {
@@ -286,13 +295,13 @@ static void reduce(struct reduction *r)
     shrink_by_steps(r, "equivalent");
     if (may_cut && strchr(r->question.passes.text, ','))
         shrink_by_cuts(r);
-    drop_passes(r);
+    blame_again(r);
     skip_to_last_pass(r);
     for (bool has_shrunk = true; has_shrunk;) {
         has_shrunk = may_cut && shrink_by_cuts(r);
         has_shrunk |= shrink_by_steps(r, may_cut ? "equivalent" : "valid");
     }
-    drop_passes(r);
+    blame_again(r);
     shrink_inputs(r);
     find_culprit(r);
     ask_with_marker(r);
