@@ -88,6 +88,29 @@ class Oracle(ShaderTest):
         self.assertIn("undefined", self.check("w[0] = 0;", "uint u; w[0] = u;", 1))
         self.assertIn("bounds", self.check("w[0] = 0;", "w[w[1] | 4096] = 0;", 1))
 
+    def test_an_output_may_leave_the_interface_only_if_no_code_changes_it(self):
+        text = """OpCapability Shader\nOpMemoryModel Logical GLSL450
+            OpEntryPoint Fragment %main "main" {}\nOpExecutionMode %main OriginUpperLeft
+            OpDecorate %out Location 0\n%void = OpTypeVoid\n%fn = OpTypeFunction %void
+            %int = OpTypeInt 32 1\n%one = OpConstant %int 1\n%two = OpConstant %int 2
+            %pointer = OpTypePointer Output %int\n%out = OpVariable %pointer Output {}
+            %main = OpFunction %void None %fn\n%entry = OpLabel\n{}\nOpReturn\nOpFunctionEnd"""
+        for code, after, status in [
+            ("", ("", "%one", ""), 0),
+            ("", ("%out", "", ""), 1),
+            ("OpStore %out %two", ("", "%one", ""), 1),
+        ]:
+            self.write("a.spvasm", text.format("%out", "%one", code).encode())
+            self.write("b.spvasm", text.format(*after).encode())
+            self.run_program("spirv-as", "--target-env", "vulkan1.0", "b.spvasm", "-o", "b.spv")
+            self.run_program(
+                COMMAND,
+                "check",
+                "a.spvasm",
+                "--command=sh -c 'cp b.spv $1' {in} {out}",
+                status=status,
+            )
+
     def test_speculation_is_no_fault(self):
         self.check(
             "if (w[1] != 0) w[2] = w[0] / w[1];",

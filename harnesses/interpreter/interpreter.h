@@ -125,6 +125,7 @@ struct output {
     const struct scalar *scalars;
     uint32_t count;
     uint32_t cause; /* of its variable, which a scalar has until it is written */
+    bool is_as_initialized;
 };
 
 static inline bool output_is_written(const struct output *output, uint32_t scalar)

@@ -158,6 +158,9 @@ static struct difference compare_output(const struct output *expected, const str
     for (uint32_t i = 0; i < actual->outputs.count && !other; i++)
         if (!strcmp(actual->outputs.at[i].name, expected->name))
             other = &actual->outputs.at[i];
+    /* By design, spirv-opt takes out of the interface what no code uses, initialized or not. */
+    if (!other && expected->is_as_initialized)
+        return (struct difference){0};
     for (uint32_t i = 0; i < expected->count; i++) {
         struct scalar value =
             other && i < other->count ? other->scalars[i] : doubtful(VALUE_UNDEFINED, 0, 0);

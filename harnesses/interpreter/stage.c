@@ -127,6 +127,18 @@ static void name_output(struct output *output, const struct variable *variable)
         snprintf(output->name, sizeof output->name, "location %u", binding / 4);
 }
 
+static bool is_as_initialized(struct machine *m, const struct variable *variable)
+{
+    if (!variable->initializer)
+        return false;
+    const struct scalar *first = scalars_of(m, variable->initializer);
+    const struct scalar *last = m->self->registers + variable->slot;
+    for (uint32_t i = 0; i < variable->type->size; i++)
+        if (first[i].bits != last[i].bits || first[i].certainty != last[i].certainty)
+            return false;
+    return true;
+}
+
 void collect_outputs(struct machine *m)
 {
     struct instruction declaration = {0};
@@ -137,11 +149,12 @@ void collect_outputs(struct machine *m)
             continue;
         struct scalar *scalars = m->self->registers + variable->slot;
         declaration.cause = variable->cause;
-        relax(m, variable->type, scalars, variable->is_relaxed);
         struct output output = {.type = variable->type,
                                 .scalars = scalars,
                                 .count = variable->type->size,
-                                .cause = variable->cause};
+                                .cause = variable->cause,
+                                .is_as_initialized = is_as_initialized(m, variable)};
+        relax(m, variable->type, scalars, variable->is_relaxed);
         name_output(&output, variable);
         list_push(m->arena, &m->outcome.outputs, output);
     }
