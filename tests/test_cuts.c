@@ -131,6 +131,23 @@ static void lengths_stay_positive(void **state)
                     nothing_is_empty);
 }
 
+static void plain_composites_are_plain(struct module *module)
+{
+    foreach_inst_in_module (inst, module)
+        for (uint32_t i = 0; inst->op == SpvOpConstantComposite && i < inst->word_count; i++)
+            assert_int_not_equal(operand(inst, i)->op, SpvOpSpecConstant);
+}
+
+static void a_plain_composite_holds_no_specialization(void **state)
+{
+    check_every_cut(shader("%float = OpTypeFloat 32\n%pair = OpTypeVector %float 2\n"
+                           "%special = OpSpecConstant %float 3\n%plain = OpConstant %float 4\n"
+                           "%a = OpConstantComposite %pair %plain %plain\n"
+                           "%b = OpSpecConstantComposite %pair %special %plain\n",
+                           "OpReturn\n", ""),
+                    plain_composites_are_plain);
+}
+
 static void definitions_name_functions(struct module *module)
 {
     foreach_inst_in_module (inst, module)
@@ -162,6 +179,7 @@ int main(void)
         cmocka_unit_test(each_cut_gives_a_valid_module_somewhere),
         cmocka_unit_test(an_input_keeps_its_built_in),
         cmocka_unit_test(lengths_stay_positive),
+        cmocka_unit_test(a_plain_composite_holds_no_specialization),
         cmocka_unit_test(debug_information_keeps_its_kinds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -165,6 +165,7 @@ static bool may_stand_for(const struct inst *earlier, const struct inst *site)
                !memcmp(earlier->words, site->words, 2 * sizeof *site->words);
     if (op_has(site->op, OP_HAS_TYPE))
         return earlier->type == site->type &&
+               (cut_makes_plain(site) || !cut_makes_plain(earlier)) &&
                (!is_length(site) || (cut_lowers_literals(earlier) && earlier->words[0]));
     return earlier->op == site->op && earlier->word_count == site->word_count &&
            (site->op == SpvOpTypeInt ? earlier->words[0] == site->words[0]
