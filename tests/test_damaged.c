@@ -26,7 +26,8 @@ static void steps_and_the_interpreter_survive_damaged_modules(void **state)
 {
     const char *setting = getenv("ROUNDS");
     uint64_t rounds = setting ? strtoull(setting, NULL, 10) : 8000;
-    uint64_t first = getenv("FIRST") ? strtoull(getenv("FIRST"), NULL, 10) : 0;
+    setting = getenv("FIRST");
+    uint64_t first = setting ? strtoull(setting, NULL, 10) : 0;
     struct spvmut *grower = mutator_with((struct spvmut_options){.steps = "30"});
     struct spvmut *mutator =
         mutator_with((struct spvmut_options){.steps = "40", .budget = "bytes=9000"});
