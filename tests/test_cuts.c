@@ -163,7 +163,7 @@ static void debug_information_keeps_its_kinds(void **state)
                       "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n"
                       "OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n"
                       "OpExecutionMode %main LocalSize 1 1 1\n%s = OpString \"a\"\n" TYPES
-                      "%1 = OpConstant %uint 1\n%file = OpExtInst %void %debug DebugSource %s\n"
+                      "%1 = OpConstant %uint 1\n%file = OpExtInst %void %debug DebugSource %s %s\n"
                       "%unit = OpExtInst %void %debug DebugCompilationUnit %1 %1 %file %1\n"
                       "%type = OpExtInst %void %debug DebugTypeFunction %1 %void\n"
                       "%f = OpExtInst %void %debug DebugFunction %s %type %file %1 %1 %unit %s %1 "

@@ -52,7 +52,8 @@ class Oracles(ProgramTest):
         shutil.copy(SEED, prefix / "share/spirv-mutate/seeds")
         hunt = [prefix / "bin/spirv-mutate", "hunt", "--target=val", "--time=5", "--out=out"]
         self.run_program(*hunt, status=1, PLANT="crash-on-error", SPVMUT_LEVEL="equivalent")
-        [crash] = [f for f in self.findings("out/findings") if f["kind"] == "crash"]
+        # 2026.4 has crashes of its own too.
+        [crash] = [f for f in self.findings("out/findings") if "is_planted" in f["signature"]]
         self.assertIn(b"broken rule=", (crash["path"] / "module.spv").read_bytes())
 
     def test_a_refused_mutant_is_stored(self):
