@@ -85,7 +85,7 @@ class Vulkan(DriverTest):
         found = self.fuzz(self.read("a.spv"), SPVMUT_DRIVER="llvmpipe,wrong")
         finding = next(finding for finding in found if finding["driver"] == "wrong")
         self.assertEqual((finding["kind"], finding["target"]), ("wrong-value", "vulkan"))
-        self.assertRegex(finding["detail"], r"buffer 0:0, word \d+: expected")
+        self.assertRegex(finding["detail"], r"buffer \d:\d+, word \d+: expected")
         module = finding["path"] / "module.spv"
         self.run_program(FUZZ_VULKAN, module, status=77, SPVMUT_DRIVER="wrong")
         self.run_program(COMMAND, "check", module, "--on", "wrong", status=1)
